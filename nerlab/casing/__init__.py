@@ -1,0 +1,1 @@
+"""Test variants, training strategies and the truecaser."""

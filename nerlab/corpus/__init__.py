@@ -1,0 +1,1 @@
+"""Files to corpora: formats, tag schemes, alignment and named data sets."""

@@ -1,0 +1,98 @@
+"""A column of strings held as integer codes, so that work on strings is done once for each distinct value."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """Row `i` is `values[codes[i]]`. Values are distinct; after `take`, some may be unused."""
+
+    codes: Ints
+    values: list[str]
+
+    @classmethod
+    def of(cls, strings: Sequence[str] | pa.Array | pa.ChunkedArray) -> Coded:
+        """Values come in order of first appearance, so equal columns get equal codes."""
+        array = strings if isinstance(strings, pa.Array | pa.ChunkedArray) else pa.array(strings, pa.large_string())
+        if isinstance(array, pa.ChunkedArray):
+            array = array.combine_chunks()
+        encoded = array.dictionary_encode()
+        return cls(encoded.indices.to_numpy(), encoded.dictionary.to_pylist())
+
+    @classmethod
+    def concat(cls, columns: Sequence[Coded]) -> Coded:
+        values = list(dict.fromkeys(value for column in columns for value in column.values))
+        return cls(np.concatenate([column.codes_in(values) for column in columns]), values)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, row: int | np.integer[Any]) -> str:
+        return self.values[self.codes[row]]
+
+    def take(self, rows: Ints | Mask | slice) -> Coded:
+        return Coded(self.codes[rows], self.values)
+
+    def compact(self) -> Coded:
+        """The same rows, without unused values."""
+        used = self.counts() > 0
+        renumbered = (np.cumsum(used) - 1).astype(np.int32)
+        return Coded(renumbered[self.codes], [self.values[code] for code in np.flatnonzero(used).tolist()])
+
+    def map(self, change: Callable[[str], str]) -> Coded:
+        changed = [change(value) for value in self.values]
+        return self if changed == self.values else Coded.of(changed).take(self.codes)
+
+    def test(self, holds: Callable[[str], object]) -> Mask:
+        return np.array([bool(holds(value)) for value in self.values], dtype=bool)[self.codes]
+
+    def isin(self, values: Iterable[str]) -> Mask:
+        return self.test(set(values).__contains__)
+
+    def codes_in(self, values: Sequence[str]) -> Ints:
+        """Each row's index in `values`, or -1."""
+        index = {value: code for code, value in enumerate(values)}
+        return np.array([index.get(value, -1) for value in self.values], dtype=np.int32)[self.codes]
+
+    def equals(self, other: Coded) -> Mask:
+        return self.codes == (other.codes if other.values is self.values else other.codes_in(self.values))
+
+    def same_as(self, other: Coded) -> bool:
+        return len(self) == len(other) and bool(self.equals(other).all())
+
+    def counts(self) -> Ints:
+        return np.bincount(self.codes, minlength=len(self.values))
+
+    def tolist(self) -> list[str]:
+        return [self.values[code] for code in self.codes.tolist()]
+
+    def to_arrow(self) -> pa.DictionaryArray:
+        used = self.compact()
+        return pa.DictionaryArray.from_arrays(used.codes, pa.array(used.values, pa.string()))
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`arange(start, start + length)` for each pair, joined."""
+    ends = np.cumsum(lengths)
+    return np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
+
+
+def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def changes(values: Ints) -> Mask:
+    """Where a value differs from the one before it; the first always does."""
+    return np.concatenate([np.ones(min(len(values), 1), dtype=bool), values[1:] != values[:-1]])

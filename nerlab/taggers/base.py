@@ -1,0 +1,85 @@
+"""What every tagger takes and gives."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from nerlab.casing.strategies import Treated
+from nerlab.corpus import spans
+from nerlab.corpus.coded import Coded, Floats
+from nerlab.corpus.model import Split, Task, Text, labels_of
+from nerlab.taggers.lattice import Transitions
+
+FORBIDDEN = -10_000.0
+
+
+@dataclass(frozen=True, eq=False)
+class Tagging:
+    """Tags, IOB2 in a span task; and where the tagger has them, `probabilities[token, label]`."""
+
+    tags: Coded
+    labels: list[str] | None = None
+    probabilities: Floats | None = None
+    repaired: int = 0
+
+    @classmethod
+    def of(
+        cls, tags: Coded, text: Text, task: Task, labels: list[str] | None = None, probabilities: Floats | None = None
+    ) -> Tagging:
+        """From tags of any scheme. The probabilities of B and S, and of I and E, are added up."""
+        if task == "token":
+            return cls(tags, labels, probabilities)
+        if labels is not None and probabilities is not None:
+            merged = Coded.of([spans.iob2_of(label) for label in labels])
+            labels, probabilities = merged.values, probabilities @ np.eye(len(merged.values), dtype="f4")[merged.codes]
+        return cls(spans.to_iob2(tags, text.offsets), labels, probabilities, spans.count_ill_formed(tags, text.offsets))
+
+    @property
+    def confidence(self) -> Floats | None:
+        if self.labels is None or self.probabilities is None:
+            return None
+        chosen = self.tags.codes_in(self.labels)
+        return np.where(chosen >= 0, self.probabilities[np.arange(len(chosen)), chosen], np.nan).clip(0, 1)
+
+
+class Tagger(Protocol):
+    def tag(self, text: Text) -> Tagging: ...
+
+
+@dataclass(frozen=True)
+class Job:
+    """One model to train and save in `folder`. `case_blind` says that its training text is folded."""
+
+    title: str
+    train: Treated
+    dev: Treated
+    settings: Mapping[str, Any]
+    seed: int
+    language: str
+    case_blind: bool
+    folder: Path
+
+
+def training_tags(split: Split) -> tuple[Coded, list[str]]:
+    """The tags that a model learns, and all that it may give: IOBES in a span task."""
+    labels = sorted(labels_of(split.tags, split.task))
+    if split.task == "token":
+        return split.tags, labels
+    # Spelt out even for untyped spans, as Flair needs.
+    tags = spans.encode(spans.decode(split.tags, split.text.offsets), len(split.tags), "IOBES")
+    tags = tags.map(lambda tag: tag if tag == spans.OUTSIDE else f"{tag[0]}-{spans.type_of(tag)}")
+    return tags, [spans.OUTSIDE, *(f"{prefix}-{kind}" for kind in labels for prefix in "BIES")]
+
+
+def allowed_transitions(labels: list[str], task: Task) -> Transitions:
+    """0 where one tag may follow another, and `FORBIDDEN` where that would break an IOBES span."""
+    edged = [spans.OUTSIDE, *labels]
+    scores = np.zeros((len(edged), len(edged)), dtype=np.float32)
+    if task == "span":
+        scores[~np.array([[spans.may_follow(previous, tag) for tag in edged] for previous in edged])] = FORBIDDEN
+    return Transitions(scores[0, 1:], scores[1:, 1:], scores[1:, 0])

@@ -1,0 +1,9 @@
+"""The neural taggers. Importing this registers nerlab's classes with Flair, so that Flair can load a run's models."""
+
+import logging
+
+from nerlab.taggers.flair import bilstm
+
+__all__ = ["bilstm"]
+
+logging.getLogger("flair").setLevel(logging.ERROR)
