@@ -1,6 +1,7 @@
 """How nerlab speaks to its user: refusals, notices and progress bars."""
 
 import logging
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -36,7 +37,18 @@ def progress(description: str, total: int, unit: str) -> Any:
     from tqdm.auto import tqdm
 
     quiet = not _log.isEnabledFor(logging.INFO)
-    return tqdm(desc=description, total=total, unit=f" {unit}", unit_scale=True, leave=False, delay=0.5, disable=quiet)
+    # A log file gets a line now and then.
+    pause = 0.2 if sys.stderr.isatty() or "ipykernel" in sys.modules else 20
+    return tqdm(
+        desc=description,
+        total=total,
+        unit=f" {unit}",
+        unit_scale=total > 9999,
+        leave=False,
+        delay=pause + 0.3,
+        mininterval=pause,
+        disable=quiet,
+    )
 
 
 def listing(items: Iterable[object], most: int = 12) -> str:

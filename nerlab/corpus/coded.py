@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
@@ -51,6 +52,11 @@ class Coded:
         renumbered = (np.cumsum(used) - 1).astype(np.int32)
         return Coded(renumbered[self.codes], [self.values[code] for code in np.flatnonzero(used).tolist()])
 
+    def sorted(self) -> Coded:
+        """The same rows, with the values in alphabetical order."""
+        values = sorted(self.values)
+        return Coded(self.codes_in(values), values)
+
     def map(self, change: Callable[[str], str]) -> Coded:
         changed = [change(value) for value in self.values]
         return self if changed == self.values else Coded.of(changed).take(self.codes)
@@ -71,6 +77,12 @@ class Coded:
 
     def same_as(self, other: Coded) -> bool:
         return len(self) == len(other) and bool(self.equals(other).all())
+
+    def joined(self, lengths: Ints, separator: str) -> Coded:
+        """Each run of rows as one string."""
+        used = self.compact()
+        runs = pa.LargeListArray.from_arrays(offsets_of(lengths), pa.array(used.values, pa.string()).take(used.codes))
+        return Coded.of(pc.binary_join(runs, separator))
 
     def counts(self) -> Ints:
         return np.bincount(self.codes, minlength=len(self.values))

@@ -14,7 +14,7 @@ from nerlab.corpus.formats import is_path
 from nerlab.corpus.formats.sheet import ReadOptions
 from nerlab.corpus.model import Corpus, Split, Task
 from nerlab.corpus.read import read_split
-from nerlab.messages import NerlabError, check_choice, listing
+from nerlab.messages import NerlabError, listing
 
 # In this order, since CoNLL calls its dev file testa.
 _SPLIT_NAMES = {
@@ -37,14 +37,15 @@ def load_corpus(
     word_column: int | str | None = None,
     tag_column: int | str | None = None,
     labels: Sequence[str] | None = None,
+    map_label: Mapping[str, str] | None = None,
+    ignore_label: Sequence[str] = (),
 ) -> Corpus:
     """Read a data set by name, a folder of splits, one test file or a Flair `Corpus`.
 
     `train`, `dev` and `test` give splits one by one, in place of those of `source`: each is a path, a DataFrame or
     a list of sentences. `test` may also be several paths, or a dict from test set names to any of those.
+    `map_label` and `ignore_label` apply to the test sets.
     """
-    if task is not None:
-        check_choice("task", task, ("span", "token"))
     options = ReadOptions(encoding, task, word_column, tag_column, None, labels)
     given = {"train": train, "dev": dev, **name_test_sets(test)}
     found = _splits_of(source, options)
@@ -59,7 +60,7 @@ def load_corpus(
             raise NerlabError(f"{splits[name].source} and {first.source} are for different tasks; check the files")
     if not splits:
         raise NerlabError("no data; give a data set's name, a folder, or --train, --dev and --test files")
-    return Corpus(splits.pop("train", None), splits.pop("dev", None), splits)
+    return with_label_map(Corpus(splits.pop("train", None), splits.pop("dev", None), splits), map_label, ignore_label)
 
 
 def name_test_sets(test: Any) -> dict[str, Any]:
@@ -77,15 +78,18 @@ def name_test_sets(test: Any) -> dict[str, Any]:
     return named
 
 
-def map_labels(split: Split, renamed: Mapping[str, str] | None, ignored: Sequence[str] = ()) -> Split:
-    """`split`, to be scored with some labels renamed and some span types left out, in gold and predictions alike."""
-    return replace(split, label_map={**split.label_map, **label_map(renamed, ignored, split.task)})
-
-
-def label_map(renamed: Mapping[str, str] | None, ignored: Sequence[str], task: Task | None = None) -> dict[str, str]:
+def as_label_map(renamed: Mapping[str, str] | None, ignored: Sequence[str], task: Task | None = None) -> dict[str, str]:
+    """One map for labels to rename and span types to leave out, in gold and predictions alike."""
     if ignored and task == "token":
         raise NerlabError("--ignore-label drops a type of span; in a token task, merge tags with --map-label")
     return {**(renamed or {}), **dict.fromkeys([ignored] if isinstance(ignored, str) else ignored, spans.OUTSIDE)}
+
+
+def with_label_map(corpus: Corpus, renamed: Mapping[str, str] | None, ignored: Sequence[str]) -> Corpus:
+    """`corpus`, with its test sets scored under a label map."""
+    label_map = as_label_map(renamed, ignored, corpus.task)
+    tests = {name: replace(split, label_map={**split.label_map, **label_map}) for name, split in corpus.tests.items()}
+    return replace(corpus, tests=tests)
 
 
 class _Shards(list[Path]):

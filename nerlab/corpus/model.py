@@ -131,11 +131,9 @@ class Split:
             lines=None if self.lines is None else self.lines[tokens],
         )
 
-    def relabel(self, tags: Coded) -> Coded:
-        """`tags` under this split's label map."""
-        if self.task == "span":
-            return tags.map(lambda tag: spans.relabel(tag, self.label_map))
-        return tags.map(lambda tag: self.label_map.get(tag, tag))
+    def relabel(self, tag: str) -> str:
+        """`tag` under this split's label map."""
+        return relabel(tag, self.label_map, self.task)
 
     @cached_property
     def checksum(self) -> str:
@@ -172,3 +170,7 @@ def labels_of(tags: Coded, task: Task) -> set[str]:
     """The span types, or the token tags, that `tags` uses."""
     used = tags.compact().values
     return {spans.type_of(tag) for tag in used} - {spans.OUTSIDE} if task == "span" else set(used)
+
+
+def relabel(tag: str, label_map: Mapping[str, str], task: Task) -> str:
+    return spans.relabel(tag, label_map) if task == "span" else label_map.get(tag, tag)

@@ -40,33 +40,37 @@ def read_split(data: Any, options: ReadOptions, name: str = "the data") -> Split
 
 
 def read_predictions(
-    data: Any, options: ReadOptions, name: str, gold: Split | None, label_map: Mapping[str, str]
+    data: Any,
+    options: ReadOptions,
+    name: str,
+    label_map: Mapping[str, str],
+    gold: Split | None = None,
+    gold_if_none: Split | None = None,
 ) -> Predictions:
-    """The predictions in `data`. With no `gold`, it must hold the gold tags too."""
-    if gold is not None:
-        options = replace(options, task=gold.task)
+    """The predictions in `data`. With no `gold`, its own gold column is read; `gold_if_none` serves if it has none."""
     roles = Roles(read_sheet(data, options, name), options)
+    if gold is None and gold_if_none is not None and not _has_two_sets(roles):
+        gold = gold_if_none
     if gold is None:
         gold_column, column = _pair(roles)
-        own_gold = _split(roles, gold_column, roles.task(gold_column, column))
+        own_gold: Split | None
+        gold = own_gold = _split(roles, gold_column, roles.task(gold_column, column))
         found = f"gold in {roles.title(gold_column)}, predictions in {roles.title(column)}"
     else:
+        roles = Roles(roles.sheet, replace(options, task=gold.task))
         column, own_gold = _beside_gold(roles, gold), None
         found = f"predictions in {roles.title(column)}"
-    reference = replace(gold or own_gold, label_map=label_map)  # type: ignore[type-var]
-    assert reference is not None
-    tags, repaired = _normalise(roles.tags(column, reference.task), roles.sheet, reference.task)
+    tags, repaired = _normalise(roles.tags(column, gold.task), roles.sheet, gold.task)
     if options.predicted_column is None:
-        _check_pair(roles, column, reference, tags)
-    _report(roles, reference.task, found, column)
-    return Predictions(
-        roles.sheet,
-        None if roles.word is None else roles.columns[roles.word].map(compose),
-        tags,
-        None if roles.confidence is None else roles.numbers(roles.confidence),
-        repaired,
-        own_gold,
-    )
+        _check_pair(roles, column, replace(gold, label_map=label_map), tags)
+    _report(roles, gold.task, found, column)
+    words = None if roles.word is None else roles.columns[roles.word].map(compose)
+    confidence = None if roles.confidence is None else roles.numbers(roles.confidence)
+    return Predictions(roles.sheet, words, tags, confidence, repaired, own_gold)
+
+
+def _has_two_sets(roles: Roles) -> bool:
+    return len(roles.candidates) > 1 and "deprel" not in roles.sheet.names
 
 
 def _split(roles: Roles, column: int, task: Task) -> Split:
@@ -100,7 +104,7 @@ def _pair(roles: Roles) -> tuple[int, int]:
     named_gold = options.tag_column is not None or roles.sheet.named("gold")
     gold = roles.gold(besides=predicted) if named_gold or (predicted is not None and roles.sheet.names) else None
     found = [number for number in roles.candidates if number not in (gold, predicted)]
-    if len(found) < (gold is None) + (predicted is None) or "deprel" in roles.sheet.names:
+    if len(found) < (gold is None) + (predicted is None) or (predicted is None and not _has_two_sets(roles)):
         raise roles.sheet.refusal(0, "one set of tags only; give the gold file with --gold, or add a column for them")
     if predicted is None:
         predicted = found.pop()
@@ -139,7 +143,7 @@ def _beside_gold(roles: Roles, gold: Split) -> int:
 
 def _check_pair(roles: Roles, column: int, gold: Split, tags: Coded) -> None:
     """Refuse to score one kind of annotation against another."""
-    expected, tags = gold.relabel(gold.tags), gold.relabel(tags)
+    expected, tags = gold.tags.map(gold.relabel), tags.map(gold.relabel)
     ours, theirs = labels_of(expected, gold.task), labels_of(tags, gold.task)
     # Two part-of-speech tag sets share a few tags by chance.
     by_chance = gold.task == "token" and len(theirs) > 8 and 5 * len(ours & theirs) < len(theirs) < len(tags) / 10

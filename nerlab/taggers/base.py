@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -34,10 +34,17 @@ class Tagging:
         """From tags of any scheme. The probabilities of B and S, and of I and E, are added up."""
         if task == "token":
             return cls(tags, labels, probabilities)
-        if labels is not None and probabilities is not None:
-            merged = Coded.of([spans.iob2_of(label) for label in labels])
-            labels, probabilities = merged.values, probabilities @ np.eye(len(merged.values), dtype="f4")[merged.codes]
-        return cls(spans.to_iob2(tags, text.offsets), labels, probabilities, spans.count_ill_formed(tags, text.offsets))
+        merged = cls(tags, labels, probabilities).renamed(spans.iob2_of)
+        repaired = spans.count_ill_formed(tags, text.offsets)
+        return cls(spans.to_iob2(tags, text.offsets), merged.labels, merged.probabilities, repaired)
+
+    def renamed(self, rename: Callable[[str], str]) -> Tagging:
+        """With other names for the tags; the probabilities of tags that get the same name are added up."""
+        if self.labels is None or self.probabilities is None:
+            return replace(self, tags=self.tags.map(rename))
+        labels = Coded.of([rename(label) for label in self.labels])
+        summed = self.probabilities @ np.eye(len(labels.values), dtype=np.float32)[labels.codes]
+        return replace(self, tags=self.tags.map(rename), labels=labels.values, probabilities=summed)
 
     @property
     def confidence(self) -> Floats | None:

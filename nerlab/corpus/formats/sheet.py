@@ -10,7 +10,7 @@ import numpy as np
 
 from nerlab.corpus.coded import Coded, Ints, Mask
 from nerlab.corpus.model import Task
-from nerlab.messages import NerlabError
+from nerlab.messages import NerlabError, check_choice
 
 PLACEHOLDERS = frozenset({"", "-", "_", "-X-"})
 
@@ -41,6 +41,10 @@ class ReadOptions:
     tag_column: int | str | None = None
     predicted_column: int | str | None = None
     labels: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.task is not None:
+            check_choice("task", self.task, ("span", "token"))
 
     @property
     def column_names(self) -> set[str]:

@@ -1,0 +1,146 @@
+"""The token table in memory: one `GoldSet` for each test set, and a `Cell` for each system's output on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from nerlab.casing.variants import recaser
+from nerlab.corpus import spans
+from nerlab.corpus.case import fold
+from nerlab.corpus.coded import Coded, Floats, Ints, Mask, offsets_of, ranges
+from nerlab.corpus.model import Split, Task, Text
+
+T = TypeVar("T")
+Columns = dict[str, Any]
+
+
+class Key(NamedTuple):
+    system: str
+    model: str
+    strategy: str
+    seed: int | None
+    test_set: str
+    variant: str
+
+
+@dataclass(eq=False, kw_only=True)
+class _Remembering:
+    _memory: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self._memory:
+            self._memory[key] = compute()
+        return self._memory[key]
+
+
+@dataclass(eq=False)
+class GoldSet(_Remembering):
+    """A split under its label map. `training` gives the run's training split, under the same map, or None."""
+
+    split: Split
+    language: str
+    training: Callable[[], GoldSet | None] = lambda: None
+
+    @property
+    def text(self) -> Text:
+        return self.split.text
+
+    @property
+    def task(self) -> Task:
+        return self.split.task
+
+    @cached_property
+    def train(self) -> GoldSet | None:
+        return self.training()
+
+    @cached_property
+    def tags(self) -> Coded:
+        return self.split.tags.map(self.split.relabel)
+
+    @cached_property
+    def spans(self) -> spans.Spans:
+        return self.spans_of(self.tags)
+
+    @cached_property
+    def folded(self) -> Coded:
+        return self.text.words.map(self.fold)
+
+    @cached_property
+    def documents(self) -> Coded:
+        """Each sentence's document: its id in the file, or else its number."""
+        numbers = self.text.documents
+        if self.split.document_ids is None:
+            return Coded(numbers, [str(number) for number in range(numbers[-1] + 1)])
+        return self.split.document_ids
+
+    def fold(self, word: str) -> str:
+        return fold(word, self.language)
+
+    def spans_of(self, tags: Coded) -> spans.Spans:
+        """In a token task each token is a span, which makes F1 equal accuracy and lets one analysis serve both."""
+        if self.task == "span":
+            return spans.decode(tags, self.text.offsets)
+        start = np.arange(len(tags), dtype=np.int32)
+        return spans.Spans(start, start + 1, tags)
+
+    def types_of(self, tags: Coded) -> Coded:
+        return tags.map(spans.type_of) if self.task == "span" else tags
+
+    def phrases(self, start: Ints, end: Ints) -> Coded:
+        """The words from each `start` to its `end`, joined by spaces."""
+        return self.text.words.take(ranges(start, end - start)).joined(end - start, " ")
+
+
+@dataclass(eq=False)
+class Cell(_Remembering):
+    """One system, seed, test set and variant. The optional columns are as in the store's `Output`."""
+
+    key: Key
+    gold: GoldSet
+    predicted: Coded
+    confidence: Floats | None = None
+    stored_shown: Coded | None = None
+    stored_given: Coded | None = None
+    seen: Mask | None = None
+
+    @property
+    def text(self) -> Text:
+        return self.gold.text
+
+    @cached_property
+    def shown(self) -> Coded:
+        if self.stored_shown is not None:
+            return self.stored_shown
+        variant = self.key.variant
+        return self.gold.remember(("shown", variant), lambda: self.text.words.map(recaser(variant, self.gold.language)))
+
+    @property
+    def given(self) -> Coded:
+        return self.shown if self.stored_given is None else self.stored_given
+
+    @cached_property
+    def wrong(self) -> Mask:
+        return ~self.predicted.equals(self.gold.tags)
+
+    @cached_property
+    def spans(self) -> spans.Spans:
+        return self.gold.spans_of(self.predicted)
+
+    @cached_property
+    def found(self) -> Mask:
+        """Which gold spans were predicted exactly."""
+        return ~self.wrong if self.gold.task == "token" else self.gold.spans.found_in(self.spans)
+
+
+def overlapping(start: Ints, end: Ints, tokens: Mask | None) -> Mask:
+    """Which ranges hold one of `tokens`. None stands for every token."""
+    if tokens is None or not len(start):
+        return np.ones(len(start), dtype=bool)
+    if (end - start == 1).all():
+        return tokens[start]
+    return np.logical_or.reduceat(tokens[ranges(start, end - start)], offsets_of(end - start)[:-1])

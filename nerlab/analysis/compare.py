@@ -1,0 +1,123 @@
+"""Two systems, or two variants, on one test set. Each side is a list of cells, one for each seed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nerlab.analysis import statistics
+from nerlab.analysis.cell import Cell, Columns, overlapping
+from nerlab.analysis.listings import exact_type, located
+from nerlab.analysis.outcomes import entities_of
+from nerlab.analysis.scores import only, resampled_f1, slice_names, span_members, take_rows, unit_counts
+from nerlab.analysis.slices import SLICINGS, available
+from nerlab.analysis.statistics import ratio
+from nerlab.corpus.coded import Coded, Floats, Ints, Mask
+from nerlab.corpus.spans import Spans
+from nerlab.messages import check_choice
+
+OVERALL = "overall"
+CHANGES = ["fixed", "broken", "shared", "spurious removed", "spurious added", "spurious shared"]
+# Those that put a gold span in the same slice for every system.
+COMPARABLE = [n for n, s in SLICINGS.items() if s.same_for_all_systems] + ["mention_seen", "entity_length", "type"]
+_USUAL = ("type", "known", "mention_seen", "casing", "entity_length", "sentence_length")
+
+
+@dataclass(frozen=True, eq=False)
+class _Side:
+    """By slice: the mean score over seeds, its spread, and its value in each bootstrap draw."""
+
+    score: Floats
+    spread: Floats
+    draws: Floats
+    evidence: Floats
+
+
+def compare(a: Sequence[Cell], b: Sequence[Cell], tokens: Mask | None, by: Sequence[str] | None) -> Columns:
+    """`a` less `b`: overall, then for each slice, with Holm's correction over the slices."""
+    by = [name for name in _USUAL if name in available(a[0])] if by is None else by
+    for name in by:
+        check_choice("slice to compare by", name, COMPARABLE)
+    parts = [part for name in (None, *by) for part in _compare_slices(a, b, tokens, name)]
+    columns = {
+        name: (Coded.concat if name in ("by", "slice") else np.concatenate)([part[name] for part in parts])
+        for name in parts[0]
+    }
+    columns["p_holm"][1:] = statistics.holm(columns["p"][1:])
+    same = np.zeros(len(columns["p"]), np.int8)
+    return {
+        **_against(b[0], len(same)),
+        **columns,
+        "seeds": same + np.int64(len(a)),
+        "against_seeds": same + np.int64(len(b)),
+        "resampled": Coded(same, [statistics.describe_units(a[0].gold)]),
+    }
+
+
+def changed_spans(a: Cell, b: Cell) -> tuple[Spans, Coded]:
+    """The gold spans that either side gets wrong and the predictions that touch no gold, each with its change."""
+    either = ~(a.found & b.found)
+    ours, theirs = entities_of(a).spurious, entities_of(b).spurious
+    shared, removed = ours.found_in(theirs), theirs.take(~theirs.found_in(ours))
+    parts = [a.gold.spans.take(either), ours, removed]
+    kinds = [np.select([a.found, b.found], [0, 1], 2)[either], np.where(shared, 5, 4), np.full(len(removed), 3)]
+    start, end = np.concatenate([part.start for part in parts]), np.concatenate([part.end for part in parts])
+    order = np.argsort(start, kind="stable")
+    spans = Spans(start, end, Coded.concat([part.types for part in parts]))
+    return spans.take(order), Coded(np.concatenate(kinds)[order], CHANGES)
+
+
+def changes(a: Cell, b: Cell, tokens: Mask | None) -> Columns:
+    """`fixed` is a gold span that `a` has right and `b` has not."""
+    spans, change = changed_spans(a, b)
+    rows = np.flatnonzero(overlapping(spans.start, spans.end, tokens))
+    start, end = spans.start[rows], spans.end[rows]
+    return {
+        **_against(b, len(rows)),
+        "against_seed": np.full(len(rows), b.key.seed),
+        **located(a.gold, start, end),
+        "gold": exact_type(a.gold.spans, start, end),
+        "predicted": exact_type(a.spans, start, end),
+        "against_predicted": exact_type(b.spans, start, end),
+        "change": change.take(rows),
+    }
+
+
+def _compare_slices(a: Sequence[Cell], b: Sequence[Cell], tokens: Mask | None, by: str | None) -> list[Columns]:
+    names = [OVERALL] if by is None else slice_names([*a, *b], by)
+    members = {cell: span_members(cell, tokens, None if by is None else (by, names)) for cell in (*a, *b)}
+    gold, size = members[a[0]][0], len(names)
+    total = np.bincount(gold.codes, minlength=size)
+    ours, theirs = (np.mean([cell.found[gold.rows] for cell in side], axis=0) for side in (a, b))
+    shares = {"fixed": ours * (1 - theirs), "broken": (1 - ours) * theirs, "shared": (1 - ours) * (1 - theirs)}
+    counts = {name: np.bincount(gold.codes, share, size) for name, share in shares.items()}
+    if len(a) == len(b) == 1:
+        counts = {name: count.astype(np.int64) for name, count in counts.items()}
+
+    def side(cells: Sequence[Cell], part: Ints) -> _Side:
+        units = [unit_counts(cell, *(only(each, part, size) for each in members[cell]), len(part)) for cell in cells]  # type: ignore[call-arg]
+        scores = np.array([ratio(top.sum(axis=0), bottom.sum(axis=0)) for top, bottom in units])
+        spread = scores.std(axis=0, ddof=1) if len(cells) > 1 else np.full(len(part), np.nan)
+        draws = np.mean([resampled_f1(top, bottom) for top, bottom in units], axis=0)
+        return _Side(scores.mean(axis=0), spread, draws, units[0][1])
+
+    present, parts = np.flatnonzero(total) if by else np.arange(1), []
+    for part in np.array_split(present, len(present) // 200 + 1) if len(present) else []:
+        first, second = side(a, part), side(b, part)
+        difference, draws = first.score - second.score, first.draws - second.draws
+        evidence = np.minimum(first.evidence, second.evidence)
+        low, high = statistics.interval(draws, evidence)
+        p = statistics.p_values(draws, difference, evidence)
+        parts.append(
+            {"by": Coded(np.zeros(len(part), np.int8), [by or OVERALL]), "slice": Coded(part, names)}
+            | {"total": total[part], "score": first.score, "against_score": second.score, "difference": difference}
+            | {"low": low, "high": high, "p": p, "p_holm": p.copy()}
+            | take_rows(counts, part)
+            | {"seed_sd": first.spread, "against_seed_sd": second.spread}
+        )
+    return parts
+
+
+def _against(cell: Cell, rows: int) -> Columns:
+    same = np.zeros(rows, np.int8)
+    return {"against": Coded(same, [cell.key.system]), "against_variant": Coded(same, [cell.key.variant])}

@@ -1,0 +1,129 @@
+"""The conditions of `Run.where` on tokens. All of them come down to one mask."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from nerlab.analysis.cell import Cell
+from nerlab.analysis.outcomes import entities_of
+from nerlab.analysis.slices import SLICINGS, slices_of
+from nerlab.corpus.case import compose
+from nerlab.corpus.coded import Coded, Mask, ranges
+from nerlab.messages import NerlabError, check_choice, quoted
+
+MATCHES = ("exact", "contains", "regex")
+Conditions = Mapping[str, Any]
+
+
+def select(cell: Cell, steps: Iterable[Conditions]) -> Mask | None:
+    """The tokens that meet every condition of every step; None for all of them."""
+    selected = None
+    for step in steps:
+        for name, wanted in step.items():
+            if name not in _MODIFIERS:
+                tokens = _FILTERS.get(name, _in_slice)(cell, name, wanted, step)
+                selected = tokens if selected is None else selected & tokens
+    return selected
+
+
+def check_conditions(step: Conditions, other_names: Iterable[str]) -> None:
+    for name in step:
+        check_choice("filter", name, dict.fromkeys([*other_names, *_FILTERS, *_MODIFIERS, *SLICINGS]))
+    check_choice("match", step.get("match", "exact"), MATCHES)
+    if step.get("match") == "regex":
+        for pattern in (pattern for name in ("word", "mention") for pattern in listed(step.get(name, []))):
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise NerlabError(f"{quoted(pattern)} is not a regular expression: {error.msg}") from None
+
+
+def listed(wanted: Any) -> list[Any]:
+    return list(wanted) if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
+
+
+def _matching(texts: Coded, folded: Coded, wanted: Any, step: Conditions, fold: Callable[[str], str]) -> Mask:
+    queries, match = [compose(str(query)) for query in listed(wanted)], step.get("match", "exact")
+    if match == "regex":
+        flags = 0 if step.get("match_case") else re.IGNORECASE
+        found = [texts.test(re.compile(query, flags).search) for query in queries]
+        return np.logical_or.reduce([np.zeros(len(texts), bool), *found])
+    if not step.get("match_case"):
+        texts, queries = folded, [fold(query) for query in queries]
+    if match == "exact":
+        return texts.isin(queries)
+    return texts.test(re.compile("|".join(map(re.escape, queries))).search)
+
+
+def _word(cell: Cell, name: str, wanted: Any, step: Conditions) -> Mask:
+    """Several words find the entities that they spell, too."""
+    tokens = _matching(cell.text.words, cell.gold.folded, wanted, step, cell.gold.fold)
+    phrases = [query for query in listed(wanted) if " " in str(query).strip()]
+    return tokens | _mention(cell, name, phrases, step) if phrases else tokens
+
+
+def _mention(cell: Cell, name: str, wanted: Any, step: Conditions) -> Mask:
+    found = entities_of(cell)
+    texts = cell.remember("mentions", lambda: cell.gold.phrases(found.start, found.end))
+    folded = cell.remember("folded mentions", lambda: texts.map(cell.gold.fold))
+    return _of_entities(cell, _matching(texts, folded, wanted, step, cell.gold.fold))
+
+
+def _tag(cell: Cell, name: str, wanted: Any, step: Conditions) -> Mask:
+    """A type stands for all its tags."""
+    tags = cell.gold.tags if name == "gold" else cell.predicted
+    distinct = Coded(np.arange(len(tags.values)), tags.values)
+    return (distinct.isin(listed(wanted)) | cell.gold.types_of(distinct).isin(listed(wanted)))[tags.codes]
+
+
+def _entity_type(cell: Cell, name: str, wanted: Any, step: Conditions) -> Mask:
+    return _of_entities(cell, getattr(entities_of(cell), name.removesuffix("_entity")).isin(listed(wanted)))
+
+
+def _errors(cell: Cell, name: str, wanted: Any, step: Conditions) -> Mask:
+    check_choice("value of errors", wanted, (True, False, "tokens", "types", "entities"))
+    if wanted == "entities":
+        return _of_entities(cell, entities_of(cell).wrong)
+    if wanted == "types":
+        return ~cell.gold.types_of(cell.predicted).equals(cell.gold.types_of(cell.gold.tags))
+    return cell.wrong if wanted else ~cell.wrong
+
+
+def _sentence(cell: Cell, name: str, wanted: Any, step: Conditions) -> Mask:
+    numbers = listed(wanted)
+    if not all(str(number).isdecimal() for number in numbers):
+        raise NerlabError(f"sentence is {wanted!r}; give its number, from 0")
+    return np.isin(np.arange(cell.text.sentence_count), list(map(int, numbers)))[cell.text.sentence_of]
+
+
+def _in_slice(cell: Cell, name: str, wanted: Any, step: Conditions) -> Mask:
+    slices, names = slices_of(cell, name), [str(value) for value in listed(wanted)]
+    if not SLICINGS[name].open_ended:
+        # The names have an en dash, which few keyboards do.
+        names = [re.sub(r"(?<=\d)-(?=\d)", "–", value) for value in names]
+        for value in names:
+            check_choice(name, value, filter(None, slices.values))
+    return slices.isin(names)
+
+
+def _of_entities(cell: Cell, chosen: Mask) -> Mask:
+    found, tokens = entities_of(cell), np.zeros(len(cell.predicted), dtype=bool)
+    tokens[ranges(found.start[chosen], found.end[chosen] - found.start[chosen])] = True
+    return tokens
+
+
+_MODIFIERS = ("match", "match_case")
+_FILTERS = {
+    "word": _word,
+    "mention": _mention,
+    "gold": _tag,
+    "predicted": _tag,
+    "gold_entity": _entity_type,
+    "predicted_entity": _entity_type,
+    "errors": _errors,
+    "sentence": _sentence,
+}

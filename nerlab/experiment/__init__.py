@@ -1,0 +1,1 @@
+"""Plans the grid, trains and predicts each cell, and brings in other systems."""

@@ -1,0 +1,179 @@
+"""The tables of a run. Each method is also a name for `nerlab table`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nerlab.analysis import breakdown, budget, compare, confusions, evidence, filters, listings, recommendation, scores
+from nerlab.analysis.cell import Cell, Columns, Key
+from nerlab.analysis.frames import stack
+from nerlab.analysis.slices import SLICINGS, slices_of
+from nerlab.corpus.coded import Coded, Mask
+from nerlab.messages import NerlabError, listing
+from nerlab.paths import PathLike
+from nerlab.run.contents import Contents, cell_id
+from nerlab.run.sides import Side, paired_sides
+from nerlab.run.view import View
+from nerlab.store.folder import Store
+
+By = str | Callable[[pd.DataFrame], Any]
+TABLES = (
+    *("scores", "tokens", "entities", "confusions", "matrix", "breakdown", "budget"),
+    *("compare", "changes", "evidence", "recommendation", "truecaser", "probabilities"),
+)
+USUAL_MIX = {"original": 0.8, "lower": 0.15, "upper": 0.05}
+
+
+def open_run(path: PathLike) -> Run:
+    """Open the run in a folder. Its files are read as they are needed, and no model is loaded."""
+    contents = Contents(Store.open(Path(path).expanduser().absolute()))
+    if not contents.keys:
+        raise NerlabError(f"{path}: the run has no results yet; repeat the command that started it")
+    return Run(contents)
+
+
+class Run(View):
+    """Every table has rows for each cell in view, and starts with system, model, strategy, seed, test_set, variant.
+
+    `on` says what is counted: "tokens", "types" (tokens without B- and I-), "entity tokens" or "entities".
+    """
+
+    def scores(self, by: str | None = None, *, intervals: bool = True) -> pd.DataFrame:
+        """Counts, accuracy and for spans precision, recall and F1; for each slice with `by`, as in by="type"."""
+        if by is None:
+            return self._table(lambda cell, tokens: scores.scores(cell, tokens, intervals))
+        return self._table(lambda cell, tokens: scores.scores_by(cell, tokens, by, intervals))
+
+    def tokens(self) -> pd.DataFrame:
+        """Every token, right or wrong, in corpus order."""
+        return self._table(listings.tokens, categorical=True)
+
+    def entities(self) -> pd.DataFrame:
+        """Every gold and predicted span; those that overlap share a row, which has one outcome."""
+        return self._table(listings.entities)
+
+    def confusions(self, by: str = "word", *, on: str | None = None) -> pd.DataFrame:
+        """Errors by word, mention, shape, document or pair alone, with their gold and predicted label."""
+        level = on or ("entities" if by == "mention" else "tokens")
+        return self._table(lambda cell, tokens: confusions.confusions(cell, tokens, by, level))
+
+    def matrix(self, *, on: str = "tokens") -> pd.DataFrame:
+        """The confusion matrix, a row for each pair. On entities it has the margins (missed) and (spurious)."""
+        return self._table(lambda cell, tokens: confusions.matrix(cell, tokens, on))
+
+    def breakdown(self, by: By = "known", *, on: str | None = None) -> pd.DataFrame:
+        """How much of each slice is right. `by` is a slice's name, or a function from `tokens()` to each row's slice."""
+        level = on or ("entities" if isinstance(by, str) and by in SLICINGS and SLICINGS[by].of_entities else "tokens")
+        return self._table(
+            lambda cell, tokens: breakdown.breakdown(cell, tokens, by if isinstance(by, str) else _slices(cell, by), level)
+        )
+
+    def budget(self, by: By | None = None) -> pd.DataFrame:
+        """The F1, or accuracy, that fixing each outcome, word, pair or other slice would recover; most first."""
+        slicing = by or ("outcome" if self.task == "span" else "pair")
+        return self._table(lambda cell, tokens: budget.budget(cell, tokens, _slices(cell, slicing)))
+
+    def compare(self, a: Side, b: Side, by: str | Sequence[str] | None = None) -> pd.DataFrame:
+        """The score of `a` less that of `b`, overall and by slice, with a paired bootstrap interval and p-value.
+
+        A side is the name of a system, strategy or variant, or a dict as for `where`. Seeds are averaged.
+        """
+        keys, parts = [], []
+        for ours, theirs in paired_sides(self, a, b):
+            sides = [[self.contents.cell(key) for key in side] for side in (ours, theirs)]
+            slicings = None if by is None else filters.listed(by)
+            parts.append(compare.compare(sides[0], sides[1], self.selected(sides[0][0]), slicings))
+            keys.append(ours[0] if len(ours) == 1 else ours[0]._replace(seed=None))
+        return stack(keys, parts)
+
+    def changes(self, a: Side, b: Side) -> pd.DataFrame:
+        """The spans that `a` fixed, broke, or has wrong just as `b` has. Seeds are paired in order."""
+        keys, parts = [], []
+        for ours, theirs in paired_sides(self, a, b):
+            for number, key in enumerate(ours):
+                first, second = self.contents.cell(key), self.contents.cell(theirs[number % len(theirs)])
+                parts.append(compare.changes(first, second, self.selected(first)))
+                keys.append(key)
+        return stack(keys, parts)
+
+    def evidence(self, word: str, *, sentences: bool = False) -> pd.DataFrame:
+        """How training labels a word or mention, by casing; or with `sentences`, each place where it stands."""
+        if (train := self.contents.gold(self.keys[0].test_set).train) is None:
+            raise NerlabError("no evidence, as the run has no training file; add one with --train")
+        table = evidence.evidence_sentences if sentences else evidence.evidence
+        return stack(None, [table(train, evidence.occurrences(train, word))])
+
+    def recommendation(self, mix: Mapping[str, float] | None = None) -> pd.DataFrame:
+        """Each system's expected score on a mix of variants, such as {"original": 80, "lower": 15, "upper": 5}."""
+        mix = {"original": 0.0, **(USUAL_MIX if mix is None else mix)}
+        if len(mix) < 2 or min(mix.values()) < 0 or not sum(mix.values()) > 0:
+            raise NerlabError("a mix needs a variant besides original, no negative share, and some share above 0")
+        keys, parts = [], []
+        for test_set in self.values_of("test_set"):
+            systems = self.where(test_set=test_set).counts_by_variant(list(mix))
+            table = recommendation.recommendation(list(systems.values()), mix)
+            keys += systems
+            parts += [scores.take_rows(table, np.array([row])) for row in range(len(systems))]
+        if not keys:
+            raise NerlabError(f"no system here was tested on all of {listing(mix)}; collect or evaluate those first")
+        return stack(keys, parts)
+
+    def truecaser(self) -> pd.DataFrame:
+        """The truecaser's word F1: over words that are not all lower-case, and right only on the exact form."""
+        strategies = [name for name in self.values_of("strategy") if name.startswith("truecase")]
+        return self.where(strategy=strategies or "truecase")._table(scores.truecaser_scores)
+
+    def probabilities(self) -> pd.DataFrame:
+        """A row for each token and a column for each tag that the system can give."""
+        stored = {key: self.contents.store.probabilities(cell_id(key)) for key in self.keys}
+        if lacking := [key.system for key, columns in stored.items() if columns is None]:
+            raise NerlabError(f"{lacking[0]} gave no probabilities; choose other systems")
+        tags = dict.fromkeys(tag for columns in stored.values() for tag in columns or ())
+
+        def rows(cell: Cell, tokens: Mask | None) -> Columns:
+            place, columns, never = listings.tokens(cell, tokens), stored[cell.key] or {}, np.zeros(len(cell.wrong), "f2")
+            chosen = slice(None) if tokens is None else tokens
+            shares = {f"p({tag})": columns.get(tag, never)[chosen].astype(np.float32) for tag in tags}
+            return {name: place[name] for name in ("sentence", "position", "word")} | shares
+
+        return self._table(rows, categorical=True)
+
+    def counts_by_variant(self, variants: Sequence[str]) -> dict[Key, list[recommendation.Counts]]:
+        """F1's counts for each seed of the systems that were tested on all of `variants`."""
+        found: dict[Key, dict[int | None, dict[str, tuple[float, float]]]] = {}
+        for cell in self.cells():
+            seeds = found.setdefault(cell.key._replace(seed=None, variant="mix"), {})
+            seeds.setdefault(cell.key.seed, {})[cell.key.variant] = recommendation.f1_counts(cell, self.selected(cell))
+        whole = {key: [c for c in seeds.values() if c.keys() >= set(variants)] for key, seeds in found.items()}
+        return {key: list(seeds) for key, seeds in whole.items() if seeds}
+
+    def _repr_html_(self) -> str:
+        grid = self.grid().mul(100).rename_axis(columns="F1" if self.task == "span" else "accuracy")
+        return grid.to_html(float_format="{:.2f}".format, na_rep="", classes="tex2jax_ignore mathjax_ignore", border=0)
+
+    def grid(self) -> pd.DataFrame:
+        """F1, or accuracy, with systems down and variants across; the mean where there are several seeds."""
+        table = self.scores(intervals=False)
+        rows = ["test_set", "system"] if len(self.values_of("test_set")) > 1 else ["system"]
+        means = table.groupby([*rows, "variant"], sort=False)["f1" if self.task == "span" else "accuracy"].mean()
+        return means.unstack("variant", sort=False)
+
+    def _table(self, rows: Callable[[Cell, Mask | None], Columns], categorical: bool = False) -> pd.DataFrame:
+        return stack(self.keys, [rows(cell, self.selected(cell)) for cell in self.cells()], categorical)
+
+
+def _slices(cell: Cell, by: By) -> Coded:
+    if isinstance(by, str):
+        return slices_of(cell, by)
+    tokens = stack([cell.key], [listings.tokens(cell, None)], categorical=True)
+    given = by(tokens)
+    if np.ndim(given) != 1 or len(given) != len(tokens):
+        raise NerlabError("the function must take the table of tokens and give one value for each row")
+    values = given.reindex(tokens.index) if isinstance(given, pd.Series) else pd.Series(given)
+    codes, names = pd.factorize(values, sort=True)
+    return Coded.of([*map(str, names), ""]).take(codes)

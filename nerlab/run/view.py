@@ -1,0 +1,85 @@
+"""A choice of cells and tokens in a run."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from nerlab.analysis import filters
+from nerlab.analysis.cell import Cell, Key
+from nerlab.corpus.coded import Mask
+from nerlab.corpus.model import Task
+from nerlab.messages import NerlabError, counted, listing
+from nerlab.run.contents import Contents
+
+
+class View:
+    def __init__(self, contents: Contents, steps: Sequence[filters.Conditions] = ()) -> None:
+        self.contents, self.steps = contents, tuple(steps)
+        self.keys = self._keys(self.steps)
+
+    @property
+    def path(self) -> Path:
+        return self.contents.store.path
+
+    @property
+    def task(self) -> Task:
+        return self.contents.store.task
+
+    @property
+    def systems(self) -> list[str]:
+        return self.values_of("system")
+
+    @property
+    def test_sets(self) -> list[str]:
+        """All that the run has, in view or not."""
+        return list(dict.fromkeys(key.test_set for key in self.contents.keys))
+
+    def where(self, **conditions: Any) -> Self:
+        """The same run with fewer rows. Each condition is a value or a list of values; None sets none.
+
+        Cells: `system`, `model`, `strategy`, `seed`, `variant`, and `test_set` (the first, unless given).
+        Tokens: `word` or `mention`, with `match` ("exact", "contains", "regex") and `match_case`; `gold` and
+        `predicted`, a tag or a type; `gold_entity` and `predicted_entity`; `errors`; `sentence`; and any slice that
+        `breakdown` knows, such as `known="unknown"` or `outcome="missed"`. Tokens select whole spans, by overlap.
+        """
+        step = {name: wanted for name, wanted in conditions.items() if wanted is not None}
+        filters.check_conditions(step, Key._fields)
+        step = {name: wanted if isinstance(wanted, str | int) else filters.listed(wanted) for name, wanted in step.items()}
+        return type(self)(self.contents, (*self.steps, step) if step else self.steps)
+
+    def values_of(self, field: str) -> list[Any]:
+        return list(dict.fromkeys(getattr(key, field) for key in self.keys))
+
+    def cells(self) -> list[Cell]:
+        return [self.contents.cell(key) for key in self.keys]
+
+    def selected(self, cell: Cell) -> Mask | None:
+        """The tokens of `cell` that this view's conditions leave; None for all."""
+        return filters.select(cell, self.token_steps)
+
+    @property
+    def token_steps(self) -> list[filters.Conditions]:
+        steps = ({name: wanted for name, wanted in step.items() if name not in Key._fields} for step in self.steps)
+        return [step for step in steps if step]
+
+    def as_code(self, name: str = "run") -> str:
+        calls = (", ".join(f"{key}={wanted!r}" for key, wanted in step.items()) for step in self.steps)
+        return name + "".join(f".where({arguments})" for arguments in calls)
+
+    def __repr__(self) -> str:
+        systems, variants = counted(len(self.systems), "system"), listing(self.values_of("variant"))
+        return f"<{self.as_code(f'Run {self.path.name!r}')}: {systems}; {variants}>"
+
+    def _keys(self, steps: Sequence[Mapping[str, Any]]) -> list[Key]:
+        keys = self.contents.keys
+        for name, wanted in ((name, wanted) for step in steps for name, wanted in step.items() if name in Key._fields):
+            have = dict.fromkeys(str(getattr(key, name)) for key in keys)
+            names = [str(value) for value in filters.listed(wanted)]
+            if missing := [value for value in names or [""] if value not in have]:
+                raise NerlabError(f"no {name} {missing[0]!r} here; choose from {listing(have, 30)}")
+            keys = [key for key in keys if str(getattr(key, name)) in names]
+        if not any("test_set" in step for step in steps):
+            keys = [key for key in keys if key.test_set == keys[0].test_set]
+        return keys

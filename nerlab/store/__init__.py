@@ -1,0 +1,1 @@
+"""The run folder: reads and writes it, and knows its format version."""
