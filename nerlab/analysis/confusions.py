@@ -20,7 +20,9 @@ def confusions(cell: Cell, tokens: Mask | None, by: str, on: str) -> Columns:
     errors = errors_of(cell, on)
     groups, totals = cell.remember(("groups", by, on), lambda: _groups(cell, by, on))
     chosen = errors.selected(tokens)
-    (group, gold, predicted), counts = tally(groups.take(chosen), errors.gold.take(chosen), errors.predicted.take(chosen))
+    (group, gold, predicted), counts = tally(
+        groups.take(chosen), errors.gold.take(chosen), errors.predicted.take(chosen)
+    )
     order = np.argsort(-counts, kind="stable")
     named = {} if by == "pair" else {"mention" if (by, on) == ("word", "entities") else by: group.take(order)}
     return named | {

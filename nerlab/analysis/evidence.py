@@ -20,7 +20,9 @@ def occurrences(train: GoldSet, query: str) -> Spans:
     for step, code in enumerate(codes[1:], 1):
         start = start[folded.codes[start + step] == code]
     end = start + len(codes)
-    return Spans(start, end, train.types_of(train.tags.take(start)) if len(codes) == 1 else exact_type(train.spans, start, end))
+    return Spans(
+        start, end, train.types_of(train.tags.take(start)) if len(codes) == 1 else exact_type(train.spans, start, end)
+    )
 
 
 def evidence(train: GoldSet, found: Spans) -> Columns:
@@ -29,7 +31,12 @@ def evidence(train: GoldSet, found: Spans) -> Columns:
     (form, gold), counts = tally(forms, found.types)
     totals = forms.counts()[form.codes]
     order = np.lexsort((-counts, form.codes, -totals))
-    return {"form": form.take(order), "gold": gold.take(order), "count": counts[order], "share": ratio(counts, totals)[order]}
+    return {
+        "form": form.take(order),
+        "gold": gold.take(order),
+        "count": counts[order],
+        "share": ratio(counts, totals)[order],
+    }
 
 
 def evidence_sentences(train: GoldSet, found: Spans) -> Columns:

@@ -29,7 +29,9 @@ class Items:
         return overlapping(self.start, self.end, tokens)
 
     def take(self, rows: Ints | Mask | slice) -> Items:
-        return Items(self.start[rows], self.end[rows], self.gold.take(rows), self.predicted.take(rows), self.wrong[rows])
+        return Items(
+            self.start[rows], self.end[rows], self.gold.take(rows), self.predicted.take(rows), self.wrong[rows]
+        )
 
 
 def items_of(cell: Cell, on: str) -> Items:

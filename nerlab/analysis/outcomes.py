@@ -56,7 +56,9 @@ def entities_of(cell: Cell) -> Entities:
 def _match(gold: Spans, predicted: Spans, one_to_one: bool) -> Entities:
     if one_to_one:
         ones, outcome = np.ones(len(gold), np.int8), (~gold.types.equals(predicted.types)).astype(np.int8)
-        return Entities(gold.start, gold.end, gold.types, predicted.types, ones, ones, Coded(outcome, ["correct", "wrong tag"]))
+        return Entities(
+            gold.start, gold.end, gold.types, predicted.types, ones, ones, Coded(outcome, ["correct", "wrong tag"])
+        )
     starts = np.concatenate([gold.start, predicted.start])
     order = np.argsort(starts, kind="stable")
     reach = np.maximum.accumulate(np.concatenate([gold.end, predicted.end])[order])
@@ -66,7 +68,9 @@ def _match(gold: Spans, predicted: Spans, one_to_one: bool) -> Entities:
     golds, expected = _side(gold, start)
     predictions, found = _side(predicted, start)
     early, late = np.sign(expected.start - found.start), np.sign(found.end - expected.end)
-    bounds = np.select([(early == 0) & (late == 0), (early >= 0) & (late >= 0), (early <= 0) & (late <= 0)], [0, 2, 4], 6)
+    bounds = np.select(
+        [(early == 0) & (late == 0), (early >= 0) & (late >= 0), (early <= 0) & (late <= 0)], [0, 2, 4], 6
+    )
     bounds = np.where(golds > 1, OUTCOMES.index("shifted"), bounds)
     outcome = np.select(
         [predictions == 0, golds == 0, predictions > golds, golds > predictions],

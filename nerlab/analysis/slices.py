@@ -73,7 +73,9 @@ def _casing(cell: Cell) -> Coded:
         return np.add.reduceat(cell.text.words.test(holds).astype(np.int32), cell.text.offsets[:-1])
 
     small, capital = count(lambda word: word != word.upper()), count(lambda word: word != word.lower())
-    kind = np.select([(small == 0) & (capital == 0), small == 0, capital == 0, count(str.islower) == 0], [4, 3, 2, 1], 0)
+    kind = np.select(
+        [(small == 0) & (capital == 0), small == 0, capital == 0, count(str.islower) == 0], [4, 3, 2, 1], 0
+    )
     names = ["ordinary", "all words capitalised", "all lower-case", "all capitals", "no cased letters"]
     return Coded(kind.astype(np.int8), names).take(cell.text.sentence_of)
 
@@ -169,18 +171,25 @@ SLICINGS = {
     ),
     "type": Slicing("Type", _of_spans(lambda gold, spans: spans.types.sorted()), of_entities=True, open_ended=True),
     "outcome": Slicing(
-        "Outcome", lambda cell: entities_of(cell).spread(entities_of(cell).outcome, len(cell.predicted)), of_entities=True
+        "Outcome",
+        lambda cell: entities_of(cell).spread(entities_of(cell).outcome, len(cell.predicted)),
+        of_entities=True,
     ),
     "pair": Slicing("Confusion pair", _pair, of_entities=True, open_ended=True),
     "confidence": Slicing(
         "Confidence", _confidence, lambda cell: "it gave no confidences" if cell.confidence is None else None
     ),
     "truecaser": Slicing(
-        "Truecaser", _truecaser, lambda cell: None if cell.key.strategy.startswith("truecase") else "it has no truecaser"
+        "Truecaser",
+        _truecaser,
+        lambda cell: None if cell.key.strategy.startswith("truecase") else "it has no truecaser",
     ),
     "word": Slicing("Word", lambda cell: cell.text.words, same_for_all_systems=True, open_ended=True),
     "document": Slicing(
-        "Document", lambda cell: cell.gold.documents.take(cell.text.sentence_of), same_for_all_systems=True, open_ended=True
+        "Document",
+        lambda cell: cell.gold.documents.take(cell.text.sentence_of),
+        same_for_all_systems=True,
+        open_ended=True,
     ),
     "annotator": Slicing(
         "Annotator",

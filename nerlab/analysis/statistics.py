@@ -71,7 +71,9 @@ def holm(p: Floats) -> Floats:
     return corrected
 
 
-def fraction_interval(gold: GoldSet, tokens: Ints, groups: Ints, right: np.ndarray, count: int) -> tuple[Floats, Floats]:
+def fraction_interval(
+    gold: GoldSet, tokens: Ints, groups: Ints, right: np.ndarray, count: int
+) -> tuple[Floats, Floats]:
     """A 95% Wilson interval for each group's share of `right`, widened by how much errors cluster in units.
 
     Unlike a bootstrap, it has a width for a group with no errors or with one document.
@@ -90,7 +92,9 @@ def fraction_interval(gold: GoldSet, tokens: Ints, groups: Ints, right: np.ndarr
     effective = ratio(total, np.fmax(ratio(spread, total * share * (1 - share)), 1))
     pull = ratio(_Z**2, effective)
     half = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return np.minimum((share + pull / 2 - half) / (1 + pull), share).clip(0), np.maximum((share + pull / 2 + half) / (1 + pull), share).clip(max=1)
+    return np.minimum((share + pull / 2 - half) / (1 + pull), share).clip(0), np.maximum(
+        (share + pull / 2 + half) / (1 + pull), share
+    ).clip(max=1)
 
 
 @lru_cache(maxsize=3)

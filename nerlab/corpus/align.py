@@ -51,7 +51,9 @@ def _length_refusal(sheet: Sheet, gold: Split, sentence: int) -> NerlabError:
     count, wanted = len(sheet.offsets) - 1, gold.text.sentence_count
     start = int(sheet.offsets[sentence])
     if sentence == count:
-        return sheet.refusal(start - 1, f"ends after {counted(count, 'sentence')}, but {_goes_on(gold, start)}; {remedy}")
+        return sheet.refusal(
+            start - 1, f"ends after {counted(count, 'sentence')}, but {_goes_on(gold, start)}; {remedy}"
+        )
     if sentence == wanted:
         return sheet.refusal(start, f"goes on after {_place(gold, start - 1)} has ended; check that this is its gold")
     length, gold_length = int(sheet.offsets[sentence + 1]) - start, int(gold.text.lengths[sentence])

@@ -89,7 +89,9 @@ def _split(roles: Roles, column: int, task: Task) -> Split:
         notify(str(sheet.refusal(empty, f"an empty token, kept with its tag ({empty.sum():,} in all)")))
     documents = sheet.documents
     numbers = np.zeros(len(sheet.offsets) - 1, int) if documents is None else np.cumsum(changes(documents.codes)) - 1
-    return Split(Text(words, sheet.offsets, numbers), tags, task, sheet.source, documents, roles.annotators(column), sheet.lines)
+    return Split(
+        Text(words, sheet.offsets, numbers), tags, task, sheet.source, documents, roles.annotators(column), sheet.lines
+    )
 
 
 def _normalise(tags: Coded, sheet: Sheet, task: Task) -> tuple[Coded, int]:

@@ -66,7 +66,9 @@ def collect(
     sources = _name_systems(list(predictions) if isinstance(predictions, Iterator) else predictions, system)
     found = [read_predictions(data, options, f"{name}'s tags", label_map, reference, stored) for name, data in sources]
     own = [each.gold for each in found if each.gold is not None]
-    reference = reference or stored or (max(own, key=lambda split: _case_variety(split.text.words)) if own[1:] else own[0])
+    reference = (
+        reference or stored or (max(own, key=lambda split: _case_variety(split.text.words)) if own[1:] else own[0])
+    )
     reference = replace(reference, label_map=as_label_map(label_map, ignore_label, reference.task))
 
     splits = {test_set: reference}
@@ -91,7 +93,9 @@ def _read_gold(gold: Any, words: Any, test_set: str, options: ReadOptions) -> tu
         if len(words) != len(gold):
             raise NerlabError(f"words has {len(words):,} sentences and gold has {len(gold):,}; give both for each")
         gold = [{"tokens": tokens, "tags": tags} for tokens, tags in zip(words, gold, strict=True)]
-    whole = isinstance(gold, Corpus) or hasattr(gold, "get_all_sentences") or (is_path(gold) and not Path(gold).is_file())
+    whole = (
+        isinstance(gold, Corpus) or hasattr(gold, "get_all_sentences") or (is_path(gold) and not Path(gold).is_file())
+    )
     if not whole:
         return read_split(gold, options, "the gold"), None
     corpus = load_corpus(gold, **{key: value for key, value in vars(options).items() if key != "predicted_column"})
@@ -104,7 +108,11 @@ def _name_systems(predictions: Any, system: str | None) -> list[tuple[str, Any]]
         named = [(str(name), data) for name, value in predictions.items() for data in _files(value) or [value]]
     elif files := _files(predictions):
         # Flair calls every model's output test.tsv; its folder tells them apart.
-        namings = ([file.stem for file in files], [file.name for file in files], [file.absolute().parent.name for file in files])
+        namings = (
+            [file.stem for file in files],
+            [file.name for file in files],
+            [file.absolute().parent.name for file in files],
+        )
         names = next((names for names in namings if len(set(names)) == len(set(files))), namings[0])
         named = [(system or name, file) for name, file in zip(names, files, strict=True)]
     else:
@@ -138,7 +146,8 @@ def _variant(predictions: Predictions, gold: Split, language: str) -> tuple[str,
         return "original", None
     if _case_variety(original) == 1 < _case_variety(words):
         raise predictions.sheet.refusal(
-            0, f"has capitals and small letters, but the gold text ({gold.source}) is in one case; "
+            0,
+            f"has capitals and small letters, but the gold text ({gold.source}) is in one case; "
             "start a new run with the text as it was written as --gold",
         )
     variant = recognise_variant(words, original, {name: recaser(name, language) for name in VARIANTS})

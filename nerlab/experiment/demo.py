@@ -12,7 +12,7 @@ from nerlab.store.writer import existing_run
 from nerlab.taggers.families import Model
 
 SAMPLE = bundled("data/sample")
-_MODEL = Model("bilstm", vectors="none", epochs=14, hidden_size=64, batch_tokens=250, learning_rate=0.015, dropout=0.2)
+_MODEL = Model("bilstm", vectors="none", epochs=10, hidden_size=64, batch_tokens=250, learning_rate=0.015, dropout=0.2)
 
 
 def demo(out: PathLike | None = None) -> Run:

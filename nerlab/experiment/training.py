@@ -107,7 +107,9 @@ class _Grid:
         training, dev = self._training(strategy), STRATEGIES[strategy].treat(self.dev, self.fitted)
         case_blind = STRATEGIES[strategy].training == (folded,)
         with self.writer.adding_model(name) as folder:
-            tagger = family.train(Job(title, training, dev, model.settings(language), seed, language, case_blind, folder))
+            tagger = family.train(
+                Job(title, training, dev, model.settings(language), seed, language, case_blind, folder)
+            )
             self.writer.add_system(system, description)
         notify(f"Trained {title} in {time.monotonic() - started:.0f} s")
         return tagger

@@ -46,7 +46,9 @@ def _keys(view: View, side: Side) -> list[Key]:
     for field in _NAMING:
         if side in view.values_of(field):
             return view.where(**{field: side}).keys
-    raise NerlabError(f"no system, strategy or variant {side!r} here; choose from {listing(view.systems + view.values_of('variant'), 30)}")
+    raise NerlabError(
+        f"no system, strategy or variant {side!r} here; choose from {listing(view.systems + view.values_of('variant'), 30)}"
+    )
 
 
 def _by_seed(keys: list[Key]) -> list[list[Key]]:

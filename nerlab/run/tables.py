@@ -70,7 +70,9 @@ class Run(View):
         """How much of each slice is right. `by` is a slice's name, or a function from `tokens()` to each row's slice."""
         level = on or ("entities" if isinstance(by, str) and by in SLICINGS and SLICINGS[by].of_entities else "tokens")
         return self._table(
-            lambda cell, tokens: breakdown.breakdown(cell, tokens, by if isinstance(by, str) else _slices(cell, by), level)
+            lambda cell, tokens: breakdown.breakdown(
+                cell, tokens, by if isinstance(by, str) else _slices(cell, by), level
+            )
         )
 
     def budget(self, by: By | None = None) -> pd.DataFrame:
@@ -136,7 +138,11 @@ class Run(View):
         tags = dict.fromkeys(tag for columns in stored.values() for tag in columns or ())
 
         def rows(cell: Cell, tokens: Mask | None) -> Columns:
-            place, columns, never = listings.tokens(cell, tokens), stored[cell.key] or {}, np.zeros(len(cell.wrong), "f2")
+            place, columns, never = (
+                listings.tokens(cell, tokens),
+                stored[cell.key] or {},
+                np.zeros(len(cell.wrong), "f2"),
+            )
             chosen = slice(None) if tokens is None else tokens
             shares = {f"p({tag})": columns.get(tag, never)[chosen].astype(np.float32) for tag in tags}
             return {name: place[name] for name in ("sentence", "position", "word")} | shares
@@ -153,7 +159,7 @@ class Run(View):
         return {key: list(seeds) for key, seeds in whole.items() if seeds}
 
     def _repr_html_(self) -> str:
-        grid = self.grid().mul(100).rename_axis(columns="F1" if self.task == "span" else "accuracy")
+        grid = self.grid().mul(100).rename_axis(columns=self.metric)
         return grid.to_html(float_format="{:.2f}".format, na_rep="", classes="tex2jax_ignore mathjax_ignore", border=0)
 
     def grid(self) -> pd.DataFrame:

@@ -28,6 +28,11 @@ class View:
         return self.contents.store.task
 
     @property
+    def metric(self) -> str:
+        """The name of the main score."""
+        return "F1" if self.task == "span" else "Accuracy"
+
+    @property
     def systems(self) -> list[str]:
         return self.values_of("system")
 
@@ -46,7 +51,9 @@ class View:
         """
         step = {name: wanted for name, wanted in conditions.items() if wanted is not None}
         filters.check_conditions(step, Key._fields)
-        step = {name: wanted if isinstance(wanted, str | int) else filters.listed(wanted) for name, wanted in step.items()}
+        step = {
+            name: wanted if isinstance(wanted, str | int) else filters.listed(wanted) for name, wanted in step.items()
+        }
         return type(self)(self.contents, (*self.steps, step) if step else self.steps)
 
     def values_of(self, field: str) -> list[Any]:

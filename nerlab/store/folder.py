@@ -87,7 +87,9 @@ def read_manifest(path: Path) -> dict[str, Any]:
     except ValueError:
         manifest = None
     if isinstance(manifest, dict) and isinstance(manifest.get("format"), int) and manifest["format"] > FORMAT:
-        raise NerlabError(f"{path}: a run of format {manifest['format']}; this nerlab reads format {FORMAT}, so upgrade")
+        raise NerlabError(
+            f"{path}: a run of format {manifest['format']}; this nerlab reads format {FORMAT}, so upgrade"
+        )
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT or not manifest.keys() >= _PARTS:
         raise NerlabError(f"{file}: damaged, or not nerlab's; restore it, or use another folder")
     return manifest

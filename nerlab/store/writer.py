@@ -58,10 +58,14 @@ def writing(path: Path, task: Task, language: str | None) -> Iterator[Writer]:
                     for name in ("splits", "cells", "probabilities", "models", MANIFEST):
                         remove(path / name)
     except Timeout:
-        raise NerlabError(f"{path}: another process is writing this run; wait for it, or choose another --out") from None
+        raise NerlabError(
+            f"{path}: another process is writing this run; wait for it, or choose another --out"
+        ) from None
     except OSError as error:
         where = error.filename or path
-        raise NerlabError(f"{where}: {error.strerror or error}; what was finished is kept, so repeat the command") from error
+        raise NerlabError(
+            f"{where}: {error.strerror or error}; what was finished is kept, so repeat the command"
+        ) from error
     finally:
         if new and made_folder:
             with suppress(OSError):
@@ -86,7 +90,11 @@ class Writer(Store):
             if name not in self.manifest["splits"] or not self.split_path(name).exists():
                 tables.write_split(self.split_path(name), split)
                 # The file's name alone, since runs get shared.
-                entry = {"source": Path(split.source).name, "checksum": split.checksum, "label_map": dict(split.label_map)}
+                entry = {
+                    "source": Path(split.source).name,
+                    "checksum": split.checksum,
+                    "label_map": dict(split.label_map),
+                }
                 self.manifest["splits"].setdefault(name, entry)
                 self.save()
 

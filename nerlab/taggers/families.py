@@ -31,7 +31,7 @@ FAMILIES = {
             "hidden_size": 128,
             "batch_tokens": 500,
             "learning_rate": 0.005,
-            "weight_decay": 0.01,
+            "weight_decay": 0.1,
             "dropout": 0.3,
         },
     ),
@@ -104,7 +104,11 @@ def _locate(source: Any, language: str) -> Any:
         return source
     if (path := Path(source).expanduser()).exists():
         return str(path.resolve())
-    if not isinstance(source, str) or path.suffix in (".txt", ".vec") or not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", source):
+    if (
+        not isinstance(source, str)
+        or path.suffix in (".txt", ".vec")
+        or not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", source)
+    ):
         raise NerlabError(f"{source}: no such file or folder; check the path")
     return source
 

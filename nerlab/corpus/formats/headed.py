@@ -79,7 +79,9 @@ def sheet_of_table(columns: list[Coded], names: list[str], lines: Ints, source: 
 
 def _sentence_starts(sheet: Sheet, after_blank: Mask, documents: Coded | None) -> Mask:
     new_document = np.zeros_like(after_blank) if documents is None else changes(documents.codes)
-    repeating = [n for n in sheet.named("id") if 2 * changes(_fill_down(sheet.columns[n]).codes).sum() <= len(sheet.lines)]
+    repeating = [
+        n for n in sheet.named("id") if 2 * changes(_fill_down(sheet.columns[n]).codes).sum() <= len(sheet.lines)
+    ]
     for number in sheet.named("sentence") + repeating:
         ids = _fill_down(sheet.columns[number])
         opens = changes(ids.codes) | new_document
@@ -91,7 +93,9 @@ def _sentence_starts(sheet: Sheet, after_blank: Mask, documents: Coded | None) -
                 after_blank = after_blank | sentence_starts_by_number(sheet.columns[number])
     opens = after_blank | new_document
     if opens.sum() == 1 and len(opens) > _LONGEST_UNMARKED:
-        raise sheet.refusal(0, "nothing marks the sentences; add a column named sentence_id, or empty rows between them")
+        raise sheet.refusal(
+            0, "nothing marks the sentences; add a column named sentence_id, or empty rows between them"
+        )
     return opens
 
 

@@ -68,7 +68,9 @@ def sheet_of_records(
         return NerlabError(f"{source}, {unit} {lines[record]}: {cause}")
 
     first = records[0] if isinstance(records[0], Mapping) else {}
-    listed = sorted((name for name, value in first.items() if _is_list(value)), key=lambda name: role_of(name) != "word")
+    listed = sorted(
+        (name for name, value in first.items() if _is_list(value)), key=lambda name: role_of(name) != "word"
+    )
     if not listed:
         raise refusal(0, 'no list of tokens; a record looks like {"tokens": [...], "ner_tags": [...]}')
     lengths = {name: np.array([_length(record, name) for record in records]) for name in listed}
@@ -89,7 +91,9 @@ def sheet_of_records(
     for name in names:
         values = list(chain.from_iterable(record[name] for record in records))
         if role_of(name) == "word" and None in values:
-            raise refusal(np.searchsorted(np.cumsum(tokens), values.index(None), "right"), "a token is null; write text")
+            raise refusal(
+                np.searchsorted(np.cumsum(tokens), values.index(None), "right"), "a token is null; write text"
+            )
         known = {str(number): label for number, label in enumerate((class_labels or {}).get(name, []))}
         columns.append(_coded(values).map(lambda value, known=known: known.get(value, value)))  # type: ignore[misc]
 

@@ -99,7 +99,9 @@ class BilstmTagger(SequenceTagger):
             return super().forward_loss(batches)
         with low_precision():
             emissions = self.emissions(batch.encoded, batch.rows)
-        loss, gradient, of_transitions = lattice.loss_and_gradients(_to_numpy(emissions), self.transitions(), batch.tags)
+        loss, gradient, of_transitions = lattice.loss_and_gradients(
+            _to_numpy(emissions), self.transitions(), batch.tags
+        )
         # One forward-backward pass has given the gradient. This sum has the same one, and autograd takes it from here.
         linear = (emissions * torch.from_numpy(gradient).to(emissions)).sum()
         linear = linear + (self.crf.transitions * self.as_matrix(of_transitions, 0.0)).sum()

@@ -76,7 +76,9 @@ class HuggingFaceTagger:
             for own_start in range(0, len(ids), step):
                 left = max(min(own_start - room // 4, len(ids) - room), 0)
                 own = np.arange(*np.searchsorted(starts, [own_start, own_start + step]))
-                windows.append(_Window(before + ids[left : left + room] + after, first + own, starts[own] - left + len(before)))
+                windows.append(
+                    _Window(before + ids[left : left + room] + after, first + own, starts[own] - left + len(before))
+                )
         return windows
 
 

@@ -45,7 +45,9 @@ def low_precision() -> Any:
     """Matrix products in bfloat16, where the processor has instructions for it."""
     on_cpu = flair.device.type == "cpu"
     supported = torch.cpu._is_avx512_bf16_supported() if on_cpu else flair.device.type == "cuda"
-    return torch.autocast(flair.device.type, torch.bfloat16, enabled=supported and (on_cpu or torch.cuda.is_bf16_supported()))
+    return torch.autocast(
+        flair.device.type, torch.bfloat16, enabled=supported and (on_cpu or torch.cuda.is_bf16_supported())
+    )
 
 
 def fit(model: Any, job: Job, next_epoch: Callable[[], Sequence[Batch]], dev_score: Callable[[], float]) -> None:

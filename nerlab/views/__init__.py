@@ -1,0 +1,1 @@
+"""Charts, widgets, the report and export formats. No statistics are computed here."""
