@@ -3,9 +3,9 @@
 import numpy as np
 
 from nerlab.analysis.cell import Cell, Columns
+from nerlab.analysis.frames import concat, take_rows
 from nerlab.analysis.levels import items_of, memberships
 from nerlab.analysis.listings import NO_TRAINING
-from nerlab.analysis.scores import take_rows
 from nerlab.analysis.slices import slices_of
 from nerlab.analysis.statistics import fraction_interval, ratio
 from nerlab.corpus.coded import Coded, Ints, Mask, changes
@@ -39,9 +39,7 @@ def breakdown(cell: Cell, tokens: Mask | None, by: str | Coded, on: str) -> Colu
         known = slices_of(cell, "known")
         subtotal = sliced(known.map(lambda name: "" if name == "known" else NOT_KNOWN))
         parts += [sliced(known), take_rows(subtotal, np.array([1]))]
-    return {
-        name: (Coded.concat if name == "slice" else np.concatenate)([part[name] for part in parts]) for name in parts[0]
-    }
+    return concat(parts)
 
 
 def _rows(cell: Cell, names: list[str], tokens: Ints, codes: Ints, right: Mask) -> Columns:

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from nerlab.casing.variants import recaser
-from nerlab.corpus import spans
 from nerlab.corpus.case import fold
 from nerlab.corpus.coded import Coded, Floats, Ints, Mask, offsets_of, ranges
 from nerlab.corpus.model import Split, Task, Text
+from nerlab.corpus.spans import Spans, decode, type_of
 
 T = TypeVar("T")
 Columns = dict[str, Any]
+_RECENT = 4
 
 
 class Key(NamedTuple):
@@ -36,6 +37,14 @@ class _Remembering:
         if key not in self._memory:
             self._memory[key] = compute()
         return self._memory[key]
+
+    def recall(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """As `remember`, for what has no end of keys: only the last few are kept."""
+        recent = self._memory.setdefault("recent", {})
+        value = recent[key] = recent.pop(key) if key in recent else compute()
+        for old in list(recent)[:-_RECENT]:
+            recent.pop(old, None)
+        return value
 
 
 @dataclass(eq=False)
@@ -63,7 +72,7 @@ class GoldSet(_Remembering):
         return self.split.tags.map(self.split.relabel)
 
     @cached_property
-    def spans(self) -> spans.Spans:
+    def spans(self) -> Spans:
         return self.spans_of(self.tags)
 
     @cached_property
@@ -81,15 +90,15 @@ class GoldSet(_Remembering):
     def fold(self, word: str) -> str:
         return fold(word, self.language)
 
-    def spans_of(self, tags: Coded) -> spans.Spans:
+    def spans_of(self, tags: Coded) -> Spans:
         """In a token task each token is a span, which makes F1 equal accuracy and lets one analysis serve both."""
         if self.task == "span":
-            return spans.decode(tags, self.text.offsets)
+            return decode(tags, self.text.offsets)
         start = np.arange(len(tags), dtype=np.int32)
-        return spans.Spans(start, start + 1, tags)
+        return Spans(start, start + 1, tags)
 
     def types_of(self, tags: Coded) -> Coded:
-        return tags.map(spans.type_of) if self.task == "span" else tags
+        return tags.map(type_of) if self.task == "span" else tags
 
     def phrases(self, start: Ints, end: Ints) -> Coded:
         """The words from each `start` to its `end`, joined by spaces."""
@@ -128,7 +137,7 @@ class Cell(_Remembering):
         return ~self.predicted.equals(self.gold.tags)
 
     @cached_property
-    def spans(self) -> spans.Spans:
+    def spans(self) -> Spans:
         return self.gold.spans_of(self.predicted)
 
     @cached_property
@@ -141,6 +150,9 @@ def overlapping(start: Ints, end: Ints, tokens: Mask | None) -> Mask:
     """Which ranges hold one of `tokens`. None stands for every token."""
     if tokens is None or not len(start):
         return np.ones(len(start), dtype=bool)
-    if (end - start == 1).all():
-        return tokens[start]
-    return np.logical_or.reduceat(tokens[ranges(start, end - start)], offsets_of(end - start)[:-1])
+    found = tokens[start]
+    if len(unsettled := np.flatnonzero((end - start > 1) & ~found)):
+        rest = start[unsettled] + 1
+        lengths = end[unsettled] - rest
+        found[unsettled] = np.logical_or.reduceat(tokens[ranges(rest, lengths)], offsets_of(lengths)[:-1])
+    return found

@@ -1,48 +1,33 @@
 """Two systems, or two variants, on one test set. Each side is a list of cells, one for each seed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from nerlab.analysis import statistics
 from nerlab.analysis.cell import Cell, Columns, overlapping
+from nerlab.analysis.frames import concat, take_rows
 from nerlab.analysis.listings import exact_type, located
+from nerlab.analysis.means import Mean, Select
 from nerlab.analysis.outcomes import entities_of
-from nerlab.analysis.scores import only, resampled_f1, slice_names, span_members, take_rows, unit_counts
-from nerlab.analysis.slices import SLICINGS, available
-from nerlab.analysis.statistics import ratio
-from nerlab.corpus.coded import Coded, Floats, Ints, Mask
+from nerlab.analysis.scores import only, slice_names, span_members, unit_counts
+from nerlab.analysis.slices import COMPARABLE, available
+from nerlab.corpus.coded import Coded, Ints
 from nerlab.corpus.spans import Spans
 from nerlab.messages import check_choice
 
 OVERALL = "overall"
 CHANGES = ["fixed", "broken", "shared", "spurious removed", "spurious added", "spurious shared"]
-# Those that put a gold span in the same slice for every system.
-COMPARABLE = [n for n, s in SLICINGS.items() if s.same_for_all_systems] + ["mention_seen", "entity_length", "type"]
 _USUAL = ("type", "known", "mention_seen", "casing", "entity_length", "sentence_length")
 
 
-@dataclass(frozen=True, eq=False)
-class _Side:
-    """By slice: the mean score over seeds, its spread, and its value in each bootstrap draw."""
-
-    score: Floats
-    spread: Floats
-    draws: Floats
-    evidence: Floats
-
-
-def compare(a: Sequence[Cell], b: Sequence[Cell], tokens: Mask | None, by: Sequence[str] | None) -> Columns:
+def compare(a: Sequence[Cell], b: Sequence[Cell], select: Select, by: Sequence[str] | None) -> Columns:
     """`a` less `b`: overall, then for each slice, with Holm's correction over the slices."""
     by = [name for name in _USUAL if name in available(a[0])] if by is None else by
     for name in by:
         check_choice("slice to compare by", name, COMPARABLE)
-    parts = [part for name in (None, *by) for part in _compare_slices(a, b, tokens, name)]
-    columns = {
-        name: (Coded.concat if name in ("by", "slice") else np.concatenate)([part[name] for part in parts])
-        for name in parts[0]
-    }
+    parts = [part for name in (None, *by) for part in _compare_slices(a, b, select, name)]
+    columns = concat(parts)
     columns["p_holm"][1:] = statistics.holm(columns["p"][1:])
     same = np.zeros(len(columns["p"]), np.int8)
     return {
@@ -54,8 +39,15 @@ def compare(a: Sequence[Cell], b: Sequence[Cell], tokens: Mask | None, by: Seque
     }
 
 
-def changed_spans(a: Cell, b: Cell) -> tuple[Spans, Coded]:
+def changed_spans(a: Cell, b: Cell, select: Select) -> tuple[Spans, Coded]:
     """The gold spans that either side gets wrong and the predictions that touch no gold, each with its change."""
+    spans, change = a.recall(("changes", b), lambda: _changed_spans(a, b))
+    ours, theirs = (overlapping(spans.start, spans.end, select(cell)) for cell in (a, b))
+    chosen = np.where(change.is_value("spurious removed"), theirs, ours)
+    return spans.take(chosen), change.take(chosen)
+
+
+def _changed_spans(a: Cell, b: Cell) -> tuple[Spans, Coded]:
     either = ~(a.found & b.found)
     ours, theirs = entities_of(a).spurious, entities_of(b).spurious
     shared, removed = ours.found_in(theirs), theirs.take(~theirs.found_in(ours))
@@ -67,25 +59,24 @@ def changed_spans(a: Cell, b: Cell) -> tuple[Spans, Coded]:
     return spans.take(order), Coded(np.concatenate(kinds)[order], CHANGES)
 
 
-def changes(a: Cell, b: Cell, tokens: Mask | None) -> Columns:
+def changes(a: Cell, b: Cell, select: Select) -> Columns:
     """`fixed` is a gold span that `a` has right and `b` has not."""
-    spans, change = changed_spans(a, b)
-    rows = np.flatnonzero(overlapping(spans.start, spans.end, tokens))
-    start, end = spans.start[rows], spans.end[rows]
+    spans, change = changed_spans(a, b, select)
+    start, end = spans.start, spans.end
     return {
-        **_against(b, len(rows)),
-        "against_seed": np.full(len(rows), b.key.seed),
+        **_against(b, len(spans)),
+        "against_seed": np.full(len(spans), b.key.seed),
         **located(a.gold, start, end),
         "gold": exact_type(a.gold.spans, start, end),
         "predicted": exact_type(a.spans, start, end),
         "against_predicted": exact_type(b.spans, start, end),
-        "change": change.take(rows),
+        "change": change,
     }
 
 
-def _compare_slices(a: Sequence[Cell], b: Sequence[Cell], tokens: Mask | None, by: str | None) -> list[Columns]:
+def _compare_slices(a: Sequence[Cell], b: Sequence[Cell], select: Select, by: str | None) -> list[Columns]:
     names = [OVERALL] if by is None else slice_names([*a, *b], by)
-    members = {cell: span_members(cell, tokens, None if by is None else (by, names)) for cell in (*a, *b)}
+    members = {cell: span_members(cell, select(cell), None if by is None else (by, names)) for cell in (*a, *b)}
     gold, size = members[a[0]][0], len(names)
     total = np.bincount(gold.codes, minlength=size)
     ours, theirs = (np.mean([cell.found[gold.rows] for cell in side], axis=0) for side in (a, b))
@@ -94,12 +85,10 @@ def _compare_slices(a: Sequence[Cell], b: Sequence[Cell], tokens: Mask | None, b
     if len(a) == len(b) == 1:
         counts = {name: count.astype(np.int64) for name, count in counts.items()}
 
-    def side(cells: Sequence[Cell], part: Ints) -> _Side:
-        units = [unit_counts(cell, *(only(each, part, size) for each in members[cell]), len(part)) for cell in cells]  # type: ignore[call-arg]
-        scores = np.array([ratio(top.sum(axis=0), bottom.sum(axis=0)) for top, bottom in units])
-        spread = scores.std(axis=0, ddof=1) if len(cells) > 1 else np.full(len(part), np.nan)
-        draws = np.mean([resampled_f1(top, bottom) for top, bottom in units], axis=0)
-        return _Side(scores.mean(axis=0), spread, draws, units[0][1])
+    def side(cells: Sequence[Cell], part: Ints) -> Mean:
+        within = ([only(each, part, size) for each in members[cell]] for cell in cells)
+        counts = [unit_counts(cell, one, other, len(part)) for cell, (one, other) in zip(cells, within, strict=True)]
+        return Mean.of(counts, statistics.TEST_DRAWS)
 
     present, parts = np.flatnonzero(total) if by else np.arange(1), []
     for part in np.array_split(present, len(present) // 200 + 1) if len(present) else []:

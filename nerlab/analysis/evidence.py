@@ -6,23 +6,18 @@ from nerlab.analysis.cell import Columns, GoldSet
 from nerlab.analysis.confusions import tally
 from nerlab.analysis.listings import exact_type, located
 from nerlab.analysis.statistics import ratio
-from nerlab.corpus.coded import Coded, Ints
+from nerlab.corpus.coded import Coded
 from nerlab.corpus.spans import Spans
 
 
 def occurrences(train: GoldSet, query: str) -> Spans:
     """Where `query` stands, in any casing. The type is a word's own, or what the gold makes of a whole phrase."""
     folded, query = train.folded, train.fold(query)
-    index = train.remember("folded index", lambda: {word: code for code, word in enumerate(folded.values)})
-    codes = [index[query]] if query in index else [index.get(word, -1) for word in query.split()] or [-1]
-    start: Ints = np.flatnonzero(folded.codes == codes[0])
-    start = start[start + len(codes) <= train.text.offsets[train.text.sentence_of[start] + 1]]
-    for step, code in enumerate(codes[1:], 1):
-        start = start[folded.codes[start + step] == code]
-    end = start + len(codes)
-    return Spans(
-        start, end, train.types_of(train.tags.take(start)) if len(codes) == 1 else exact_type(train.spans, start, end)
-    )
+    words = [query] if query in folded.values else query.split() or [query]
+    start = train.text.places_of(folded, words)
+    end = start + len(words)
+    labels = train.types_of(train.tags.take(start)) if len(words) == 1 else exact_type(train.spans, start, end)
+    return Spans(start, end, labels)
 
 
 def evidence(train: GoldSet, found: Spans) -> Columns:

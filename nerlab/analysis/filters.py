@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from nerlab.analysis.cell import Cell
+from nerlab.analysis.cell import Cell, GoldSet
 from nerlab.analysis.outcomes import entities_of
-from nerlab.analysis.slices import SLICINGS, slices_of
+from nerlab.analysis.slices import COMPARABLE, SLICINGS, slices_of
 from nerlab.corpus.case import compose
 from nerlab.corpus.coded import Coded, Mask, ranges
 from nerlab.messages import NerlabError, check_choice, quoted
@@ -25,9 +26,16 @@ def select(cell: Cell, steps: Iterable[Conditions]) -> Mask | None:
     for step in steps:
         for name, wanted in step.items():
             if name not in _MODIFIERS:
-                tokens = _FILTERS.get(name, _in_slice)(cell, name, wanted, step)
+                owner = cell.gold if name in _OF_GOLD_ALONE else cell
+                key = (name, repr(wanted), *map(step.get, _MODIFIERS))
+                tokens = owner.recall(key, partial(_FILTERS.get(name, _in_slice), cell, name, wanted, step))
                 selected = tokens if selected is None else selected & tokens
     return selected
+
+
+def judges_alike(name: str) -> bool:
+    """Whether a condition leaves the same gold spans whatever the system, as comparing systems needs."""
+    return name in (*_OF_GOLD_ALONE, *_MODIFIERS, *COMPARABLE)
 
 
 def check_conditions(step: Conditions, other_names: Iterable[str]) -> None:
@@ -60,10 +68,20 @@ def _matching(texts: Coded, folded: Coded, wanted: Any, step: Conditions, fold: 
 
 
 def _word(cell: Cell, name: str, wanted: Any, step: Conditions) -> Mask:
-    """Several words find the entities that they spell, too."""
+    """Several words find the places where they stand in a row, too."""
     tokens = _matching(cell.text.words, cell.gold.folded, wanted, step, cell.gold.fold)
-    phrases = [query for query in listed(wanted) if " " in str(query).strip()]
-    return tokens | _mention(cell, name, phrases, step) if phrases else tokens
+    for words in (str(query).split() for query in listed(wanted) if step.get("match") != "regex"):
+        if len(words) > 1:
+            tokens |= _phrase(cell.gold, words, step)
+    return tokens
+
+
+def _phrase(gold: GoldSet, words: list[str], step: Conditions) -> Mask:
+    texts, prepare = (gold.text.words, compose) if step.get("match_case") else (gold.folded, gold.fold)
+    start = gold.text.places_of(texts, [prepare(word) for word in words], loose_ends=step.get("match") == "contains")
+    tokens = np.zeros(len(texts), dtype=bool)
+    tokens[ranges(start, np.full(len(start), len(words)))] = True
+    return tokens
 
 
 def _mention(cell: Cell, name: str, wanted: Any, step: Conditions) -> Mask:
@@ -117,6 +135,7 @@ def _of_entities(cell: Cell, chosen: Mask) -> Mask:
 
 
 _MODIFIERS = ("match", "match_case")
+_OF_GOLD_ALONE = ("word", "gold", "sentence", *(n for n, s in SLICINGS.items() if s.same_for_all_systems))
 _FILTERS = {
     "word": _word,
     "mention": _mention,

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from nerlab.analysis.cell import Columns, Key
-from nerlab.corpus.coded import Coded
+from nerlab.corpus.coded import Coded, Ints
 
 # Categoricals can be compared only if they have the same categories.
 _COMPARABLE = (("gold", "predicted"), ("word", "shown", "given"))
@@ -23,13 +23,21 @@ def stack(keys: Sequence[Key] | None, parts: Sequence[Columns], categorical: boo
                 columns[name] = Coded.of(values).take(owner)
             else:
                 columns[name] = pd.array(values, "Int64")[owner] if None in values else np.array(values)[owner]
-    for name in parts[0]:
-        pieces = [Coded.of(part[name]) if isinstance(part[name], list) else part[name] for part in parts]
-        columns[name] = Coded.concat(pieces) if isinstance(pieces[0], Coded) else np.concatenate(pieces)
+    columns |= concat(parts)
     for names in _COMPARABLE if categorical else ():
         shared = list(dict.fromkeys(value for name in names if name in columns for value in columns[name].values))
         columns |= {name: Coded(columns[name].codes_in(shared), shared) for name in names if name in columns}
     return pd.DataFrame({name: _series(column, categorical) for name, column in columns.items()}, copy=False)
+
+
+def concat(parts: Sequence[Columns]) -> Columns:
+    """The rows of each part in turn."""
+    join: Columns = {name: Coded.concat if isinstance(c, Coded) else np.concatenate for name, c in parts[0].items()}
+    return parts[0] if len(parts) == 1 else {name: join[name]([part[name] for part in parts]) for name in join}
+
+
+def take_rows(columns: Columns, rows: Ints) -> Columns:
+    return {name: column.take(rows) for name, column in columns.items()}
 
 
 def _series(column: object, categorical: bool) -> object:
@@ -37,4 +45,6 @@ def _series(column: object, categorical: bool) -> object:
         return column
     if categorical:
         return pd.Categorical.from_codes(column.codes, pd.Index(column.values, dtype="str"), validate=False)
+    if len(column) < len(column.values):
+        return pd.array(pa.array(column.tolist(), pa.large_string()), dtype="str")
     return pd.array(pa.array(column.values, pa.large_string()).take(column.codes), dtype="str")

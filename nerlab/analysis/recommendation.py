@@ -20,7 +20,7 @@ def f1_counts(cell: Cell, tokens: Mask | None) -> tuple[float, float]:
 
 
 def expected(seeds: Sequence[Counts], mix: Mapping[str, float | Floats]) -> Floats:
-    """A system's F1 on the mix, from its counts on each variant, since F1 itself does not average. A mean over seeds."""
+    """A system's F1 on the mix, as a mean over seeds. It is made from counts, since F1 does not average."""
     scores = [
         ratio(*(sum(share * counts[variant][side] for variant, share in mix.items()) for side in (0, 1)))
         for counts in seeds

@@ -9,6 +9,7 @@ import numpy as np
 
 from nerlab.analysis import statistics
 from nerlab.analysis.cell import Cell, Columns, overlapping
+from nerlab.analysis.frames import take_rows
 from nerlab.analysis.levels import memberships
 from nerlab.analysis.slices import slices_of
 from nerlab.analysis.statistics import ratio
@@ -81,8 +82,8 @@ def unit_counts(cell: Cell, gold: Members, predicted: Members, slices: int) -> t
     )
 
 
-def resampled_f1(top: Floats, bottom: Floats) -> Floats:
-    return ratio(statistics.resampled(top), statistics.resampled(bottom))
+def resampled_f1(top: Floats, bottom: Floats, draws: int = statistics.INTERVAL_DRAWS) -> Floats:
+    return ratio(*np.hsplit(statistics.resampled(np.hstack([top, bottom]), draws), 2))
 
 
 def from_counts(gold: Ints, predicted: Ints, correct: Ints) -> Columns:
@@ -94,10 +95,6 @@ def from_counts(gold: Ints, predicted: Ints, correct: Ints) -> Columns:
         "recall": ratio(correct, gold),
         "f1": ratio(2 * correct, gold + predicted),
     }
-
-
-def take_rows(columns: Columns, rows: Ints) -> Columns:
-    return {name: column.take(rows) for name, column in columns.items()}
 
 
 def truecaser_scores(cell: Cell, tokens: Mask | None) -> Columns:

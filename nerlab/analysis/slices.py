@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -138,9 +139,8 @@ def _pair(cell: Cell) -> Coded:
 
 
 def _binned(values: Ints, starts: Sequence[int]) -> Coded:
-    ranges = zip(starts, starts[1:], strict=False)
-    names = [str(low) if high == low + 1 else f"{low}–{high - 1}" for low, high in ranges] + [f"{starts[-1]}+"]
-    return Coded(np.digitize(values, starts[1:]).astype(np.int8), names)
+    names = [str(low) if high == low + 1 else f"{low}–{high - 1}" for low, high in pairwise(starts)]
+    return Coded(np.digitize(values, starts[1:]).astype(np.int8), [*names, f"{starts[-1]}+"])
 
 
 def _lacks_training(cell: Cell) -> str | None:
@@ -199,3 +199,5 @@ SLICINGS = {
         open_ended=True,
     ),
 }
+# Those that put a gold span in the same slice for every system.
+COMPARABLE = ["type", "mention_seen", "entity_length", *(n for n, s in SLICINGS.items() if s.same_for_all_systems)]

@@ -7,7 +7,7 @@ import numpy as np
 from nerlab.analysis.cell import GoldSet
 from nerlab.corpus.coded import Floats, Ints
 
-DRAWS = 10_000
+TEST_DRAWS, INTERVAL_DRAWS = 10_000, 2_000
 FEWEST_UNITS = 10
 _MOST_UNITS = 1_000
 _Z = 1.959964
@@ -44,9 +44,9 @@ def by_unit(gold: GoldSet, tokens: Ints, groups: Ints | int, group_count: int) -
     return np.bincount(units[tokens] * np.int64(group_count) + groups, minlength=size).reshape(-1, group_count) * 1.0
 
 
-def resampled(counts: Floats) -> Floats:
+def resampled(counts: Floats, draws: int) -> Floats:
     """`[draw, group]` sums of `[unit, group]` counts. Every call uses the same draws, so that results are paired."""
-    return _draws(len(counts)) @ counts.astype(np.float32)
+    return _draws(len(counts), draws) @ counts.astype(np.float32)
 
 
 def interval(draws: Floats, counts: Floats) -> tuple[Floats, Floats]:
@@ -97,7 +97,7 @@ def fraction_interval(
     ).clip(max=1)
 
 
-@lru_cache(maxsize=3)
-def _draws(units: int) -> Floats:
-    picks = np.random.default_rng(0).integers(units, size=(DRAWS, units), dtype=np.int16)
+@lru_cache(maxsize=4)
+def _draws(units: int, draws: int) -> Floats:
+    picks = np.random.default_rng(0).integers(units, size=(draws, units), dtype=np.int16)
     return np.array([np.bincount(draw, minlength=units) for draw in picks], dtype=np.float32)

@@ -12,7 +12,7 @@ from nerlab.cli.options import RunFolder, given, names, pairs, text
 from nerlab.messages import NerlabError, check_choice, listing
 
 _TABLES = (
-    "scores, tokens, entities, confusions, matrix, breakdown, budget, compare A B, changes A B, evidence WORD, "
+    "scores, means, tokens, entities, confusions, matrix, breakdown, budget, compare A B, changes A B, evidence WORD, "
     "recommendation, truecaser or probabilities."
 )
 _Filter = Annotated[list[str] | None, text("Keep only these; repeat for more.")]
@@ -38,6 +38,7 @@ def table(
     by: Annotated[str | None, text("What the rows are grouped or sliced by.", "SLICE")] = None,
     on: Annotated[str | None, text("What is counted: tokens, types, 'entity tokens' or entities.", "LEVEL")] = None,
     mix: Annotated[list[str] | None, text("For recommendation, such as lower=15.", "VARIANT=SHARE")] = None,
+    curve: Annotated[bool, Option("--curve", help="For recommendation: at each share of recased text.")] = False,
     sentences: Annotated[bool, Option("--sentences", help="For evidence: each training sentence.")] = False,
     format: Annotated[
         str | None, text("text, csv, xlsx, json, parquet, markdown or latex; or svg or png for its chart.", "FORMAT")
@@ -54,7 +55,7 @@ def table(
     cells = given(system=system, model=model, strategy=strategy, seed=seed, test_set=test_set, variant=variant)
     tokens = given(word=word, match=match, match_case=match_case or None, gold=gold, predicted=predicted)
     view = nerlab.open_run(run).where(**cells, **tokens, errors=errors or None).where(**pairs("--where", where))
-    options = given(by=by, on=on, mix=_shares(mix), sentences=sentences or None)
+    options = given(by=by, on=on, mix=_shares(mix), curve=curve or None, sentences=sentences or None)
     data: Any = _call(getattr(view, name), arguments or [], options)
 
     format = (format or (out.suffix.removeprefix(".") if out else "text")).lower()

@@ -62,10 +62,13 @@ class Coded:
         return self if changed == self.values else Coded.of(changed).take(self.codes)
 
     def test(self, holds: Callable[[str], object]) -> Mask:
-        return np.array([bool(holds(value)) for value in self.values], dtype=bool)[self.codes]
+        return np.fromiter(map(holds, self.values), bool, len(self.values))[self.codes]
 
     def isin(self, values: Iterable[str]) -> Mask:
         return self.test(set(values).__contains__)
+
+    def is_value(self, value: str) -> Mask:
+        return self.codes == (self.values.index(value) if value in self.values else -1)
 
     def codes_in(self, values: Sequence[str]) -> Ints:
         """Each row's index in `values`, or -1."""

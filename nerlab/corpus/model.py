@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, pairwise
+from operator import methodcaller
 from typing import Literal
 
 import numpy as np
@@ -78,6 +79,17 @@ class Text:
     def tokens_of(self, sentences: Ints) -> Ints:
         return ranges(self.offsets[sentences], self.lengths[sentences])
 
+    def places_of(self, forms: Coded, phrase: Sequence[str], loose_ends: bool = False) -> Ints:
+        """Where `phrase` starts within a sentence of `forms`. With `loose_ends`, its outer words may be parts."""
+        start = np.flatnonzero(
+            forms.test(lambda form: form.endswith(phrase[0])) if loose_ends else forms.is_value(phrase[0])
+        )
+        start = start[start + len(phrase) <= self.offsets[self.sentence_of[start] + 1]]
+        for step, word in enumerate(phrase[1:], 1):
+            following, loose = forms.take(start + step), loose_ends and step == len(phrase) - 1
+            start = start[following.test(methodcaller("startswith", word)) if loose else following.is_value(word)]
+        return start
+
     def take(self, sentences: Ints) -> Text:
         return Text(
             self.words.take(self.tokens_of(sentences)).compact(),
@@ -119,6 +131,10 @@ class Split:
 
     def __repr__(self) -> str:
         return f"<Split {self.source}: {self.text.sentence_count:,} sentences, {len(self.tags):,} tokens>"
+
+    def sentences(self) -> list[tuple[list[str], list[str]]]:
+        """Each sentence's words and tags."""
+        return list(zip(self.text.by_sentence(), self.text.by_sentence(self.tags), strict=True))
 
     def take(self, sentences: Ints) -> Split:
         tokens = self.text.tokens_of(sentences)

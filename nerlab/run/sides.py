@@ -1,6 +1,7 @@
 """Working out which cells a comparison sets against each other."""
 
 from collections.abc import Mapping
+from itertools import cycle
 from typing import Any
 
 from nerlab.analysis.cell import Key
@@ -13,7 +14,7 @@ _NAMING = ("system", "strategy", "variant", "model")
 
 def paired_sides(view: View, a: Side, b: Side) -> list[tuple[list[Key], list[Key]]]:
     """Pairs of lists with a key for each seed. What neither side settles, such as the variant, is matched up."""
-    ours, theirs = _by_seed(_keys(view, a)), _by_seed(_keys(view, b))
+    ours, theirs = by_seed(_keys(view, a)), by_seed(_keys(view, b))
     varying = [
         field
         for field in ("model", "strategy", "variant")
@@ -36,6 +37,11 @@ def paired_sides(view: View, a: Side, b: Side) -> list[tuple[list[Key], list[Key
     return pairs
 
 
+def paired_seeds(ours: list[Key], theirs: list[Key]) -> list[tuple[Key, Key]]:
+    """Each of our seeds with one of theirs, in order; theirs repeat if they are fewer."""
+    return list(zip(ours, cycle(theirs)))
+
+
 def _keys(view: View, side: Side) -> list[Key]:
     if isinstance(side, View):
         if side.path != view.path or side.token_steps not in ([], view.token_steps):
@@ -46,12 +52,11 @@ def _keys(view: View, side: Side) -> list[Key]:
     for field in _NAMING:
         if side in view.values_of(field):
             return view.where(**{field: side}).keys
-    raise NerlabError(
-        f"no system, strategy or variant {side!r} here; choose from {listing(view.systems + view.values_of('variant'), 30)}"
-    )
+    names = listing(view.systems + view.values_of("variant"), 30)
+    raise NerlabError(f"no system, strategy or variant {side!r} here; choose from {names}")
 
 
-def _by_seed(keys: list[Key]) -> list[list[Key]]:
+def by_seed(keys: list[Key]) -> list[list[Key]]:
     groups: dict[Key, list[Key]] = {}
     for key in keys:
         groups.setdefault(key._replace(seed=None), []).append(key)

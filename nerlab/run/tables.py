@@ -9,24 +9,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nerlab.analysis import breakdown, budget, compare, confusions, evidence, filters, listings, recommendation, scores
+from nerlab.analysis import breakdown, budget, compare, confusions, evidence, filters, listings, means, scores
 from nerlab.analysis.cell import Cell, Columns, Key
 from nerlab.analysis.frames import stack
 from nerlab.analysis.slices import SLICINGS, slices_of
 from nerlab.corpus.coded import Coded, Mask
-from nerlab.messages import NerlabError, listing
+from nerlab.messages import NerlabError
 from nerlab.paths import PathLike
 from nerlab.run.contents import Contents, cell_id
-from nerlab.run.sides import Side, paired_sides
+from nerlab.run.mixes import recommend
+from nerlab.run.sides import Side, by_seed, paired_seeds, paired_sides
 from nerlab.run.view import View
 from nerlab.store.folder import Store
 
 By = str | Callable[[pd.DataFrame], Any]
 TABLES = (
-    *("scores", "tokens", "entities", "confusions", "matrix", "breakdown", "budget"),
+    *("scores", "means", "tokens", "entities", "confusions", "matrix", "breakdown", "budget"),
     *("compare", "changes", "evidence", "recommendation", "truecaser", "probabilities"),
 )
-USUAL_MIX = {"original": 0.8, "lower": 0.15, "upper": 0.05}
 
 
 def open_run(path: PathLike) -> Run:
@@ -49,6 +49,12 @@ class Run(View):
             return self._table(lambda cell, tokens: scores.scores(cell, tokens, intervals))
         return self._table(lambda cell, tokens: scores.scores_by(cell, tokens, by, intervals))
 
+    def means(self) -> pd.DataFrame:
+        """F1, or accuracy, as a mean over seeds: with its interval, and its standard deviation between seeds."""
+        groups = by_seed(self.keys)
+        parts = [means.mean_scores([self.contents.cell(key) for key in keys], self.selected) for keys in groups]
+        return self._scored(stack([_over_seeds(keys) for keys in groups], parts))
+
     def tokens(self) -> pd.DataFrame:
         """Every token, right or wrong, in corpus order."""
         return self._table(listings.tokens, categorical=True)
@@ -67,7 +73,7 @@ class Run(View):
         return self._table(lambda cell, tokens: confusions.matrix(cell, tokens, on))
 
     def breakdown(self, by: By = "known", *, on: str | None = None) -> pd.DataFrame:
-        """How much of each slice is right. `by` is a slice's name, or a function from `tokens()` to each row's slice."""
+        """How much of each slice is right. `by` is a name, or a function from `tokens()` to each row's slice."""
         level = on or ("entities" if isinstance(by, str) and by in SLICINGS and SLICINGS[by].of_entities else "tokens")
         return self._table(
             lambda cell, tokens: breakdown.breakdown(
@@ -85,21 +91,22 @@ class Run(View):
 
         A side is the name of a system, strategy or variant, or a dict as for `where`. Seeds are averaged.
         """
+        if unfair := [name for step in self.token_steps for name in step if not filters.judges_alike(name)]:
+            raise NerlabError(f"the filter {unfair[0]} depends on the predictions, which would bias a test; drop it")
         keys, parts = [], []
         for ours, theirs in paired_sides(self, a, b):
             sides = [[self.contents.cell(key) for key in side] for side in (ours, theirs)]
             slicings = None if by is None else filters.listed(by)
-            parts.append(compare.compare(sides[0], sides[1], self.selected(sides[0][0]), slicings))
-            keys.append(ours[0] if len(ours) == 1 else ours[0]._replace(seed=None))
-        return stack(keys, parts)
+            parts.append(compare.compare(sides[0], sides[1], self.selected, slicings))
+            keys.append(_over_seeds(ours))
+        return self._scored(stack(keys, parts))
 
     def changes(self, a: Side, b: Side) -> pd.DataFrame:
         """The spans that `a` fixed, broke, or has wrong just as `b` has. Seeds are paired in order."""
         keys, parts = [], []
         for ours, theirs in paired_sides(self, a, b):
-            for number, key in enumerate(ours):
-                first, second = self.contents.cell(key), self.contents.cell(theirs[number % len(theirs)])
-                parts.append(compare.changes(first, second, self.selected(first)))
+            for key, other in paired_seeds(ours, theirs):
+                parts.append(compare.changes(self.contents.cell(key), self.contents.cell(other), self.selected))
                 keys.append(key)
         return stack(keys, parts)
 
@@ -110,20 +117,12 @@ class Run(View):
         table = evidence.evidence_sentences if sentences else evidence.evidence
         return stack(None, [table(train, evidence.occurrences(train, word))])
 
-    def recommendation(self, mix: Mapping[str, float] | None = None) -> pd.DataFrame:
-        """Each system's expected score on a mix of variants, such as {"original": 80, "lower": 15, "upper": 5}."""
-        mix = {"original": 0.0, **(USUAL_MIX if mix is None else mix)}
-        if len(mix) < 2 or min(mix.values()) < 0 or not sum(mix.values()) > 0:
-            raise NerlabError("a mix needs a variant besides original, no negative share, and some share above 0")
-        keys, parts = [], []
-        for test_set in self.values_of("test_set"):
-            systems = self.where(test_set=test_set).counts_by_variant(list(mix))
-            table = recommendation.recommendation(list(systems.values()), mix)
-            keys += systems
-            parts += [scores.take_rows(table, np.array([row])) for row in range(len(systems))]
-        if not keys:
-            raise NerlabError(f"no system here was tested on all of {listing(mix)}; collect or evaluate those first")
-        return stack(keys, parts)
+    def recommendation(self, mix: Mapping[str, float] | None = None, *, curve: bool = False) -> pd.DataFrame:
+        """Each system's expected score on a mix of variants, such as {"original": 80, "lower": 15, "upper": 5}.
+
+        With `curve`, its score as the share of recased text goes from none to all.
+        """
+        return self._scored(recommend(self, mix, curve))
 
     def truecaser(self) -> pd.DataFrame:
         """The truecaser's word F1: over words that are not all lower-case, and right only on the exact form."""
@@ -138,25 +137,13 @@ class Run(View):
         tags = dict.fromkeys(tag for columns in stored.values() for tag in columns or ())
 
         def rows(cell: Cell, tokens: Mask | None) -> Columns:
-            place, columns, never = (
-                listings.tokens(cell, tokens),
-                stored[cell.key] or {},
-                np.zeros(len(cell.wrong), "f2"),
-            )
+            place, columns = listings.tokens(cell, tokens), stored[cell.key] or {}
+            never = np.zeros(len(cell.wrong), np.float16)
             chosen = slice(None) if tokens is None else tokens
             shares = {f"p({tag})": columns.get(tag, never)[chosen].astype(np.float32) for tag in tags}
             return {name: place[name] for name in ("sentence", "position", "word")} | shares
 
         return self._table(rows, categorical=True)
-
-    def counts_by_variant(self, variants: Sequence[str]) -> dict[Key, list[recommendation.Counts]]:
-        """F1's counts for each seed of the systems that were tested on all of `variants`."""
-        found: dict[Key, dict[int | None, dict[str, tuple[float, float]]]] = {}
-        for cell in self.cells():
-            seeds = found.setdefault(cell.key._replace(seed=None, variant="mix"), {})
-            seeds.setdefault(cell.key.seed, {})[cell.key.variant] = recommendation.f1_counts(cell, self.selected(cell))
-        whole = {key: [c for c in seeds.values() if c.keys() >= set(variants)] for key, seeds in found.items()}
-        return {key: list(seeds) for key, seeds in whole.items() if seeds}
 
     def _repr_html_(self) -> str:
         grid = self.grid().mul(100).rename_axis(columns=self.metric)
@@ -170,7 +157,16 @@ class Run(View):
         return means.unstack("variant", sort=False)
 
     def _table(self, rows: Callable[[Cell, Mask | None], Columns], categorical: bool = False) -> pd.DataFrame:
-        return stack(self.keys, [rows(cell, self.selected(cell)) for cell in self.cells()], categorical)
+        return self._scored(stack(self.keys, [rows(cell, self.selected(cell)) for cell in self.cells()], categorical))
+
+    def _scored(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Says what the table's scores are, for a chart's axis."""
+        table.attrs["metric"] = self.metric
+        return table
+
+
+def _over_seeds(keys: Sequence[Key]) -> Key:
+    return keys[0] if len(keys) == 1 else keys[0]._replace(seed=None)
 
 
 def _slices(cell: Cell, by: By) -> Coded:

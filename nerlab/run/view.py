@@ -15,9 +15,13 @@ from nerlab.run.contents import Contents
 
 
 class View:
+    """`keys` are the cells in view. `reachable` has those of the other test sets too, until one is named."""
+
     def __init__(self, contents: Contents, steps: Sequence[filters.Conditions] = ()) -> None:
         self.contents, self.steps = contents, tuple(steps)
-        self.keys = self._keys(self.steps)
+        self.reachable = self._keys(self.steps)
+        named = any("test_set" in step for step in steps)
+        self.keys = [key for key in self.reachable if named or key.test_set == self.reachable[0].test_set]
 
     @property
     def path(self) -> Path:
@@ -38,8 +42,8 @@ class View:
 
     @property
     def test_sets(self) -> list[str]:
-        """All that the run has, in view or not."""
-        return list(dict.fromkeys(key.test_set for key in self.contents.keys))
+        """Those that `where` can choose from."""
+        return list(dict.fromkeys(key.test_set for key in self.reachable))
 
     def where(self, **conditions: Any) -> Self:
         """The same run with fewer rows. Each condition is a value or a list of values; None sets none.
@@ -87,6 +91,4 @@ class View:
             if missing := [value for value in names or [""] if value not in have]:
                 raise NerlabError(f"no {name} {missing[0]!r} here; choose from {listing(have, 30)}")
             keys = [key for key in keys if str(getattr(key, name)) in names]
-        if not any("test_set" in step for step in steps):
-            keys = [key for key in keys if key.test_set == keys[0].test_set]
         return keys

@@ -43,7 +43,7 @@ def writing(path: Path, task: Task, language: str | None) -> Iterator[Writer]:
         path.mkdir(parents=True, exist_ok=True)
         with FileLock(path / _LOCK, timeout=0):
             new = existing_run(path) is None
-            empty = {"splits": {}, "systems": {}, "models": [], "cells": []}
+            empty: dict[str, Any] = {"splits": {}, "systems": {}, "models": [], "cells": []}
             start = {"format": FORMAT, "task": task, "language": language or "en", **empty}
             writer = Writer(path, start if new else read_manifest(path))
             for what, ours, theirs in (("task", writer.task, task), ("language", writer.language, language)):

@@ -39,7 +39,7 @@ class FunctionTagger:
         with progress("Tagging", len(text.words), "tokens") as bar:
             for number, (words, length) in enumerate(zip(text.by_sentence(), text.lengths.tolist(), strict=True), 1):
                 tags = self.function(words)
-                tags = [tags] if tags is None or isinstance(tags, str) else list(tags)  # type: ignore[list-item]
+                tags = [tags] if tags is None or isinstance(tags, str) else list(tags)
                 if len(tags) != length or not all(isinstance(tag, str) and tag for tag in tags):
                     raise NerlabError(
                         f"sentence {number}: the function gave {str(tags)[:60]} for {counted(length, 'word')}; "

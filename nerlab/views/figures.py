@@ -12,7 +12,7 @@ from nerlab.casing.variants import VARIANTS
 _RATIOS = {
     *("accuracy", "precision", "recall", "f1", "fraction", "low", "high", "share", "rate", "confidence"),
     *("gain", "score_if_fixed", "cumulative", "score", "against_score", "difference", "seed_sd", "against_seed_sd"),
-    *("expected", "best_from", "best_to", *VARIANTS),
+    *("expected", "recased", "best_from", "best_to", *VARIANTS),
 }
 _PLACES = {"seed", "against_seed", "sentence", "position", "start", "end"}
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")

@@ -60,7 +60,8 @@ def _flair_records(sentences: list[Any]) -> list[Record]:
         for layer, labels in sentence.annotation_layers.items()
         if labels and labels[0].data_point is not sentence
     )
-    records, document = [], 0
+    records: list[Record] = []
+    document = 0
     for sentence in sentences:
         words = [token.text for token in sentence]
         boundary = sentence.is_document_boundary or words == [DOCUMENT_MARK]

@@ -92,7 +92,7 @@ def sheet_of_records(
         values = list(chain.from_iterable(record[name] for record in records))
         if role_of(name) == "word" and None in values:
             raise refusal(
-                np.searchsorted(np.cumsum(tokens), values.index(None), "right"), "a token is null; write text"
+                int(np.searchsorted(np.cumsum(tokens), values.index(None), "right")), "a token is null; write text"
             )
         known = {str(number): label for number, label in enumerate((class_labels or {}).get(name, []))}
         columns.append(_coded(values).map(lambda value, known=known: known.get(value, value)))  # type: ignore[misc]

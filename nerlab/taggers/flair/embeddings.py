@@ -22,7 +22,7 @@ _CHARACTER_SIZE, _FILTERS, _SHAPE_SIZE = 24, 64, 16
 
 @dataclass(frozen=True, eq=False)
 class Encoded:
-    """A text as numbers. `characters` and `shapes` have a row for each distinct form, and `forms` one for each token."""
+    """A text as numbers. `forms` has a row for each token; `characters` and `shapes`, for each distinct form."""
 
     forms: Ints
     characters: torch.Tensor
@@ -60,8 +60,8 @@ class NerlabEmbeddings(TokenEmbeddings):
         nearest = np.searchsorted(known, points).clip(max=len(known) - 1)
         ids = np.where(points == 0, 0, np.where(known[nearest] == points, nearest + 1, 1))
         shapes = Coded.of([case.shape(form) for form in forms]).codes_in(case.SHAPES)
-        on_device = (torch.from_numpy(array).to(flair.device) for array in (np.pad(ids, ((0, 0), (1, 1))), shapes))
-        return Encoded(text.words.codes, *on_device, *self.vectors.table(text))
+        padded, shaped = (torch.from_numpy(a).to(flair.device) for a in (np.pad(ids, ((0, 0), (1, 1))), shapes))
+        return Encoded(text.words.codes, padded, shaped, *self.vectors.table(text))
 
     def forward(self, encoded: Encoded, tokens: Ints) -> torch.Tensor:
         """The input for each of `tokens`, in their shape. Each distinct form is spelt out once."""

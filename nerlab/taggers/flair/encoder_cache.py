@@ -57,7 +57,7 @@ class EncoderCache:
         tokenizer, model = self._encoder
         pieces = tokenizer(words, truncation=True, max_length=_MOST_SUBWORDS + 2)["input_ids"]
         lengths = np.array([len(ids) for ids in pieces])
-        computed = {}
+        computed: dict[str, bytes] = {}
         with progress("Computing word vectors", len(words), "words") as bar:
             for length in np.unique(lengths):
                 alike = np.flatnonzero(lengths == length)

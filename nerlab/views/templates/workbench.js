@@ -1,0 +1,226 @@
+// Shows the page that the kernel renders, and sends back what the user does. It holds no state of its own.
+
+function render({ model, el }) {
+  const root = document.createElement("div");
+  root.className = "nerlab nerlab-live tex2jax_ignore mathjax_ignore";
+  root.dataset.lmSuppressShortcuts = "true";
+  el.append(root);
+
+  // One message is out at a time; what happens meanwhile goes together in the next, so typing never queues up work.
+  let queued = { patches: [], exports: [] };
+  let waiting = false;
+  const hasQueued = () => queued.patches.length + queued.exports.length > 0;
+  const flush = () => {
+    if (waiting || !hasQueued()) return;
+    waiting = true;
+    root.ariaBusy = "true";
+    model.send(queued);
+    queued = { patches: [], exports: [] };
+  };
+  const send = (kind, item) => {
+    queued[kind].push(item);
+    flush();
+  };
+  const charts = new Charts(model, (patch) => send("patches", patch));
+
+  async function show() {
+    const screen = model.get("_screen");
+    const typing = hasQueued();
+    waiting = false;
+    flush();
+    const page = document.createElement("template");
+    page.innerHTML = screen.html;
+    const hadFocus = root.contains(document.activeElement);
+    morph(root, page.content, typing);
+    if (hadFocus && !root.contains(document.activeElement)) root.querySelector("[role=tab][aria-selected=true]").focus();
+    await charts.draw(root, screen.charts);
+    if (!waiting) root.ariaBusy = "false";
+    root.dataset.serial = screen.serial;
+  }
+
+  function receive(message, buffers) {
+    // A workbench may be displayed twice; the copy that asked is the one that is waiting.
+    if (message.download && waiting) download(message.download, buffers[0]);
+  }
+
+  listen(root, send);
+  model.on("change:_screen", show);
+  model.on("msg:custom", receive);
+  show();
+  return () => {
+    model.off("change:_screen", show);
+    model.off("msg:custom", receive);
+    charts.close();
+  };
+}
+
+function listen(root, send) {
+  const closeMenus = (but) => root.querySelectorAll("details[open]").forEach((menu) => menu !== but && (menu.open = false));
+  root.addEventListener("click", ({ target }) => {
+    closeMenus(target.closest("summary")?.parentNode);
+    const data = target.closest("[data-set], [data-export], [data-copy]")?.dataset;
+    if (data?.set) send("patches", JSON.parse(data.set));
+    if (data?.export) send("exports", JSON.parse(data.export));
+    if (data?.copy) copy(data.copy, root.querySelector(".status"));
+  });
+  for (const type of ["input", "change"]) {
+    root.addEventListener(type, ({ target }) => {
+      if (!target.dataset.state || (target.dataset.when ?? "input") !== type) return;
+      const [name, key] = target.dataset.state.split(".");
+      const value = target.type === "checkbox" ? target.checked : target.value;
+      send("patches", { [name]: key ? { [key]: value } : value });
+    });
+  }
+  root.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (key === "Escape") closeMenus();
+    if (target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey) return;
+    const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[key];
+    const group = target.closest("nav, tbody, .menu, .chart, .changes, .segmented, .lines");
+    if (key === "/") root.querySelector("[data-state=word]").focus();
+    else if (step && group) {
+      const members = [...group.querySelectorAll("button, summary, [tabindex='0']")];
+      members[members.indexOf(target) + step]?.focus();
+    } else if (key !== " " && key !== "Enter") return;
+    else if (target.closest(".chart")) target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+    else return event.stopPropagation();
+    event.preventDefault();
+    event.stopPropagation();
+  });
+}
+
+// Changes `parent`'s children into `wanted`'s, keeping the nodes that stay, and with them focus and scrolling.
+function morph(parent, wanted, typing) {
+  let node = parent.firstChild;
+  for (const next of [...wanted.childNodes]) {
+    const key = next.dataset?.key;
+    let match = node;
+    while (key && match && match.dataset?.key !== key) match = match.nextSibling;
+    if (!match || match.nodeName !== next.nodeName || match.dataset?.key !== key) {
+      parent.insertBefore(next, node);
+      continue;
+    }
+    while (node !== match) node = drop(node);
+    update(node, next, typing);
+    node = node.nextSibling;
+  }
+  while (node) node = drop(node);
+}
+
+function drop(node) {
+  const following = node.nextSibling;
+  node.remove();
+  return following;
+}
+
+function update(node, next, typing) {
+  if (node.nodeType !== Node.ELEMENT_NODE) {
+    if (node.data !== next.data) node.data = next.data;
+    return;
+  }
+  if (node.dataset.chart) return;
+  const { value, checked } = next;
+  if (node.dataset.top !== next.dataset.top) node.scrollTop = 0;
+  for (const name of node.getAttributeNames()) if (!next.hasAttribute(name)) node.removeAttribute(name);
+  for (const { name, value } of next.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  morph(node, next, typing);
+  // What the user has entered since this page was asked for is newer than the page.
+  if (!node.dataset.state || (typing && node === document.activeElement)) return;
+  if (node.type === "checkbox") node.checked = checked;
+  else if (node.value !== value) node.value = value;
+}
+
+// Each kind of chart is compiled once, and from then on only gets new rows.
+class Charts {
+  constructor(model, send) {
+    Object.assign(this, { model, send, made: new Map(), drawing: Promise.resolve() });
+    this.resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => this.fit(target.dataset.kind)));
+  }
+
+  draw(root, rows) {
+    const drawAll = async () => {
+      for (const slot of root.querySelectorAll("[data-chart]")) await this.fill(slot, rows[slot.dataset.chart]);
+      setTimeout(() => Object.keys(this.model.get("_specs")).forEach((kind) => this.chart(kind)), 300);
+    };
+    return (this.drawing = this.drawing.then(drawAll).catch(console.error));
+  }
+
+  async fill(slot, rows) {
+    if (!rows) return;
+    const chart = await this.chart(slot.dataset.chart);
+    if (chart.node.parentNode !== slot) slot.replaceChildren(chart.node);
+    const focused = chart.node.contains(document.activeElement) && document.activeElement.__data__?.datum;
+    if (chart.rows !== (chart.rows = JSON.stringify(rows))) chart.view.data("rows", structuredClone(rows));
+    else if (chart.size === sizeOf(chart.node)) return;
+    await this.redraw(chart, focused);
+  }
+
+  async fit(kind) {
+    const chart = await this.chart(kind);
+    if (chart.rows && chart.node.clientWidth && chart.size !== sizeOf(chart.node)) await this.redraw(chart);
+  }
+
+  async redraw(chart, focused) {
+    const { node, view } = chart;
+    if (chart.size !== (chart.size = sizeOf(node))) view.width(node.clientWidth).height(node.clientHeight);
+    await view.runAsync();
+    for (const mark of node.querySelectorAll("path[aria-label]")) {
+      const row = mark.__data__?.datum;
+      if (!row?.patch) continue;
+      mark.setAttribute("tabindex", "0");
+      mark.setAttribute("role", "button");
+      if (focused && row.order === focused.order && row.column === focused.column) mark.focus();
+    }
+  }
+
+  chart(kind) {
+    if (!this.made.has(kind)) this.made.set(kind, this.make(kind));
+    return this.made.get(kind);
+  }
+
+  async make(kind) {
+    await loadVega(this.model);
+    const node = document.createElement("div");
+    const holder = node.appendChild(document.createElement("div"));
+    node.dataset.kind = kind;
+    node.addEventListener("click", ({ target }) => target.__data__?.datum?.patch && this.send(target.__data__.datum.patch));
+    const options = { actions: false, renderer: "svg", defaultStyle: false, logLevel: window.vega.Error };
+    const { view } = await window.vegaEmbed(holder, structuredClone(this.model.get("_specs")[kind]), options);
+    this.resizes.observe(node);
+    return { node, view };
+  }
+
+  close() {
+    this.resizes.disconnect();
+    this.made.forEach(async (chart) => (await chart).view.finalize());
+  }
+}
+
+const sizeOf = (node) => `${node.clientWidth} ${node.clientHeight}`;
+
+// The script comes from the kernel, once for all the workbenches of a page.
+function loadVega(model) {
+  return (window.nerlabVega ??= new Promise((resolve, reject) => {
+    model.on("msg:custom", (message, buffers) => {
+      if (message.vega) import(URL.createObjectURL(new Blob(buffers, { type: "text/javascript" }))).then(resolve, reject);
+    });
+    model.send({ vega: true });
+  }));
+}
+
+function download(name, contents) {
+  const link = Object.assign(document.createElement("a"), { download: name, href: URL.createObjectURL(new Blob([contents])) });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+async function copy(text, status) {
+  try {
+    await navigator.clipboard.writeText(text);
+    status.textContent = "Copied";
+  } catch {
+    status.textContent = "The browser allows no copying here; select the code instead";
+  }
+}
+
+export default { render };
