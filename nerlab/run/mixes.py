@@ -16,9 +16,7 @@ _CURVE_STEPS = 20
 
 
 def recommend(view: View, given: Mapping[str, float] | None, curve: bool) -> pd.DataFrame:
-    variants = view.values_of("variant")
-    usual = {variant: share for variant, share in USUAL_MIX.items() if variant in variants}
-    mix = {"original": 0.0, **((usual if usual.keys() - {"original"} else USUAL_MIX) if given is None else given)}
+    mix = {"original": 0.0, **(usual_mix(view) if given is None else given)}
     if len(mix) < 2 or min(mix.values()) < 0 or not 0 < sum(mix.values()) < np.inf:
         raise NerlabError("a mix needs a variant besides original, no negative share, and some share above 0")
     keys: list[Key] = []
@@ -36,6 +34,12 @@ def recommend(view: View, given: Mapping[str, float] | None, curve: bool) -> pd.
     if not keys:
         raise NerlabError(f"no system here was tested on all of {listing(mix)}; collect or evaluate those first")
     return stack(keys, parts)
+
+
+def usual_mix(view: View) -> Mapping[str, float]:
+    """Without the variants that the view lacks."""
+    usual = {variant: share for variant, share in USUAL_MIX.items() if variant in view.values_of("variant")}
+    return usual if usual.keys() - {"original"} else USUAL_MIX
 
 
 def _counts(view: View, variants: set[str]) -> dict[Key, list[recommendation.Counts]]:

@@ -91,7 +91,7 @@ class Run(View):
 
         A side is the name of a system, strategy or variant, or a dict as for `where`. Seeds are averaged.
         """
-        if unfair := [name for step in self.token_steps for name in step if not filters.judges_alike(name)]:
+        if unfair := self.depends_on_predictions:
             raise NerlabError(f"the filter {unfair[0]} depends on the predictions, which would bias a test; drop it")
         keys, parts = [], []
         for ours, theirs in paired_sides(self, a, b):

@@ -75,6 +75,11 @@ class View:
         steps = ({name: wanted for name, wanted in step.items() if name not in Key._fields} for step in self.steps)
         return [step for step in steps if step]
 
+    @property
+    def depends_on_predictions(self) -> list[str]:
+        """The conditions that leave different gold for different systems, and so would bias a comparison."""
+        return [name for step in self.token_steps for name in step if not filters.judges_alike(name)]
+
     def as_code(self, name: str = "run") -> str:
         calls = (", ".join(f"{key}={wanted!r}" for key, wanted in step.items()) for step in self.steps)
         return name + "".join(f".where({arguments})" for arguments in calls)

@@ -68,7 +68,7 @@ class Lanes:
         sentence = [*self.text.sentence_of[first : last + 1].tolist(), None]
 
         def continues(at: int) -> bool:
-            inside = all(lane[at] is None and lane[at - 1] is None or _goes_on(lane[at]) for lane in lanes)
+            inside = all(_goes_on(lane[at]) or not (lane[at] or lane[at - 1]) for lane in lanes)
             alone = wrapping and not any(lane[at] for lane in lanes)
             return inside and not alone and first + at not in hit
 

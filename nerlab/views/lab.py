@@ -30,28 +30,20 @@ def launch(run: Run, port: int, browser: bool) -> None:
         "ServerApp.root_dir": Path.cwd(),
         "ServerApp.allow_root": True,
         "ServerApp.log_level": "ERROR",
-        "ServerApp.open_browser": False,
+        "ServerApp.open_browser": browser,
         "ServerApp.answer_yes": True,
-        "LabApp.open_browser": False,
+        "KernelManager.transport_encryption": "auto",
+        "LabApp.open_browser": browser,
+        "LabApp.log_level": "ERROR",
         "LabApp.default_url": f"/lab/tree/{file.name}",
-        "LabApp.news_url": "None",
-        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "LabApp.extension_manager": "readonly",
     }
     # A kernel is started as `python`, which must be the one that has nerlab.
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     server = LabApp.initialize_server([f"--{name}={value}" for name, value in settings.items()])
-
-    async def prepare() -> None:
-        try:
-            await _run_in_session(server, file, notebook)
-        finally:
-            token = server.identity_provider.token
-            notify(f"The workbench is at {server.connection_url}lab/tree/{file.name}?token={token}\nCtrl-C stops it.")
-            if browser:
-                server.launch_browser()
-
-    server.io_loop.add_callback(prepare)
+    server.web_app.settings["page_config_hook"] = _without_news
+    notify(f"Opening {file.name} in JupyterLab; Ctrl-C stops it")
+    server.io_loop.run_sync(lambda: _run_in_session(server, file, notebook))
     server.start()
 
 
@@ -63,6 +55,8 @@ def own_notebook(run: Run, folder: Path) -> tuple[Path, Any]:
         if cell.cell_type == "code":
             cell.source = cell.source.replace("nerlab.demo()", f"nerlab.open_run({str(run.path)!r})")
             cell.outputs, cell.execution_count = [], None
+    # Folded, the first cell's code leaves the whole window to the workbench.
+    notebook.cells[0].metadata["jupyter"] = {"source_hidden": True}
     notebook.metadata["nerlab"] = {"run": str(run.path), "sources": _digest(notebook)}
     stem = "analysis-" + re.sub(r"[^A-Za-z0-9_]+", "-", run.path.name).strip("-")
     files = (folder / f"{stem}{f'-{number}' * (number > 1)}.ipynb" for number in count(1))
@@ -75,6 +69,12 @@ def own_notebook(run: Run, folder: Path) -> tuple[Path, Any]:
     except OSError as error:
         raise NerlabError(f"{file}: {error.strerror}; start nerlab lab in a folder that you can write to") from None
     return file, notebook
+
+
+def _without_news(handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    # The invitation to Jupyter's news would cover a corner of the workbench.
+    disabled = [*page.get("disabledExtensions", ()), "@jupyterlab/apputils-extension:announcements"]
+    return page | {"disabledExtensions": disabled}
 
 
 def _is_unedited(file: Path, run: Run) -> bool:

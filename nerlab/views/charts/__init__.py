@@ -63,7 +63,7 @@ def chart(table: pd.DataFrame) -> Figure:
     for _, part in groups:
         data = rows_of(part)
         panel = DRAWINGS[kind](alt.InlineData(values=data), rows.metric_of(part))
-        title = rows.labels(part.head(1), splitting)[0] if splitting else alt.Undefined
-        panels.append(panel.properties(title=title, **rows.size(kind, data)))
+        title = {"title": rows.labels(part.head(1), splitting)[0]} if splitting else {}
+        panels.append(panel.properties(**title, **rows.size(kind, data)))
     whole = panels[0] if len(panels) == 1 else alt.concat(*panels, columns=3 if kind == "heat" else 2)
     return Figure(styled(whole).configure_title(fontSize=12, anchor="start").properties(background="white"))

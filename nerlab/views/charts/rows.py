@@ -44,8 +44,6 @@ def heat_axes(table: pd.DataFrame) -> tuple[list[str], list[str]]:
 
 
 def intervals(table: pd.DataFrame) -> list[Row]:
-    if len(table) > _MOST_DOTS:
-        raise NerlabError(f"{len(table):,} rows, past a chart's limit of {_MOST_DOTS}; choose some with run.where(...)")
     column = next(name for name in _VALUES if name in table)
     down = ["slice"] if "slice" in table else ["system", *varying(table, ["seed"])]
     across = (varying(table, ["system", "seed", "variant"]) or ["system"]) if "slice" in table else ["variant"]
@@ -54,23 +52,21 @@ def intervals(table: pd.DataFrame) -> list[Row]:
         {"label": name, "order": names.index(name), "series": kind, "place": series.index(kind)}
         | _points(value=row[column], low=row.get("low", math.nan), high=row.get("high", math.nan))
         | {"note": percent(row[column], 1), "tip": f"{name}, {kind}: {percent(row[column])}"}
-        for name, kind, row in zip(names, series, table.to_dict("records"), strict=True)
+        for name, kind, row in zip(names, series, _within_limit(table).to_dict("records"), strict=True)
     ]
 
 
 def forest(table: pd.DataFrame) -> list[Row]:
     rows, several = [], table.by.nunique() > 2
-    for order, row in enumerate(table.head(_MOST_DOTS).to_dict("records")):
+    for order, row in enumerate(_within_limit(table).to_dict("records")):
         name = f"{row['by'].replace('_', ' ')}: {row['slice']}" if several and order else row["slice"]
         note = f"{percent(row['difference'], signed=True)}, p {p_value(row['p_holm'])}"
-        bounds = f"{percent(row['low'])} to {percent(row['high'])}"
+        bounds = f"interval {percent(row['low'])} to {percent(row['high'])}"
+        tip = f"{name}: {note}; {bounds}; {count(row['fixed'])} fixed, {count(row['broken'])} broken"
         rows.append(
-            {"label": f"{name} ({count(row['total'])})", "order": order, "significant": row["p_holm"] < 0.05}
+            {"label": f"{name} ({count(row['total'])})", "order": order, "note": note, "tip": tip}
+            | {"significant": row["p_holm"] < 0.05}
             | _points(value=row["difference"], low=row["low"], high=row["high"])
-            | {
-                "note": note,
-                "tip": f"{name}: {note}; interval {bounds}; {count(row['fixed'])} fixed, {count(row['broken'])} broken",
-            }
         )
     return rows
 
@@ -79,12 +75,10 @@ def budget(table: pd.DataFrame, most: int = _MOST_BARS) -> list[Row]:
     rows = []
     for order, row in enumerate(table.head(most).to_dict("records")):
         now, note = row["score_if_fixed"] - row["gain"], percent(row["gain"], signed=True)
+        tip = f"{row['slice']}: {note}; {percent(row['cumulative'])} with those above fixed too"
         rows.append(
-            {"label": f"{row['slice']} ({count(row['errors'])})", "order": order, "note": note}
+            {"label": f"{row['slice']} ({count(row['errors'])})", "order": order, "note": note, "tip": tip}
             | _points(value=row["gain"], cumulative=row["cumulative"] - now)
-            | {
-                "tip": f"{row['slice']}: {counted(row['errors'], 'error')}, {note}; {percent(row['cumulative'])} with those above"
-            }
         )
     return rows
 
@@ -130,6 +124,12 @@ def labels(table: pd.DataFrame, columns: Sequence[str]) -> list[str]:
     before = {"seed": "seed ", "against": "against ", "against_variant": "against "}
     parts = [[f"{before.get(name, '')}{value}" for value in table[name]] for name in columns]
     return [", ".join(row) for row in zip(*parts, strict=True)]
+
+
+def _within_limit(table: pd.DataFrame) -> pd.DataFrame:
+    if len(table) > _MOST_DOTS:
+        raise NerlabError(f"{len(table):,} rows, past a chart's limit of {_MOST_DOTS}; choose some with run.where(...)")
+    return table
 
 
 def _points(**ratios: float) -> Row:

@@ -1,5 +1,7 @@
 // Shows the page that the kernel renders, and sends back what the user does. It holds no state of its own.
 
+const ERRORS_ONLY = 1; // Vega warns of every chart that has no rows yet
+
 function render({ model, el }) {
   const root = document.createElement("div");
   root.className = "nerlab nerlab-live tex2jax_ignore mathjax_ignore";
@@ -184,7 +186,7 @@ class Charts {
     const holder = node.appendChild(document.createElement("div"));
     node.dataset.kind = kind;
     node.addEventListener("click", ({ target }) => target.__data__?.datum?.patch && this.send(target.__data__.datum.patch));
-    const options = { actions: false, renderer: "svg", defaultStyle: false, logLevel: window.vega.Error };
+    const options = { actions: false, renderer: "svg", defaultStyle: false, logLevel: ERRORS_ONLY };
     const { view } = await window.vegaEmbed(holder, structuredClone(this.model.get("_specs")[kind]), options);
     this.resizes.observe(node);
     return { node, view };

@@ -46,7 +46,7 @@ def comparison(scene: Scene) -> Tab:
         "truecaser": [_truecaser(scene, cell.key) for cell in (scene.cell, other) if "truecaser" in available(cell)][
             :1
         ],
-        "concordance": concordance(scene, other.gold, lanes, listed.start, listed.end, lambda number: state.change),
+        "concordance": concordance(scene, other.gold, lanes, listed.start, listed.end, lambda number: ""),
     }
     tables = {"changes": lambda: view.changes(a, b), "comparison": lambda: table}
     return Tab(context, {"forest": forest}, tables)

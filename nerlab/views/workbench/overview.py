@@ -9,7 +9,7 @@ from nerlab.views import pages
 from nerlab.views.charts import rows
 from nerlab.views.workbench.scene import Scene, Tab
 
-_MOST_SLICES, _MOST_BARS = 50, 9
+_MOST_SLICES, _MOST_BARS = 50, 11
 
 
 def overview(scene: Scene) -> Tab:

@@ -65,11 +65,6 @@ class Scene:
         ]
         return Run(self.run.contents, steps).where(**self._place("test_set"), **fair)
 
-    @property
-    def left_out(self) -> list[str]:
-        """The conditions that `all_systems` does without."""
-        return [name for step in self.selection.token_steps for name in step if not filters.judges_alike(name)]
-
     @cached_property
     def conditions(self) -> dict[str, Any]:
         state, chips = self.state, dict(self.state.chips)

@@ -27,7 +27,7 @@ def screen(scene: Scene, status: str) -> dict[str, Any]:
         filtered = {
             "counts_of_errors": scene.error_counts(),
             "code": scene.selection.as_code(),
-            "left_out": scene.left_out,
+            "left_out": scene.selection.depends_on_predictions,
         }
         context = tab.context | filtered | {"colours": scene.colours}
     except NerlabError as error:

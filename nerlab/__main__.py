@@ -1,0 +1,5 @@
+import sys
+
+from nerlab.cli import main
+
+sys.exit(main())
