@@ -50,9 +50,9 @@ def heat(data: Any, metric: str) -> Any:
 
 
 def intervals(data: Any, metric: str) -> Any:
-    series = {"sort": alt.SortField("place"), "title": None}
+    series: dict[str, Any] = {"sort": None, "title": None, "legend": alt.Legend(orient="top", columns=3)}
     base = alt.Chart(data).encode(
-        _ROW, yOffset=alt.YOffset("series:N", sort=alt.SortField("place")), color=alt.Color("series:N", **series)
+        _ROW, yOffset=alt.YOffset("series:N", sort=None), color=alt.Color("series:N", **series)
     )
     value = alt.X("value:Q", title=f"{metric}, %", scale=alt.Scale(zero=False))
     dots = base.mark_point(filled=True, size=55, opacity=1).encode(value, shape=alt.Shape("series:N", **series), **_TIP)
@@ -92,7 +92,7 @@ def bars(data: Any, metric: str) -> Any:
 
 
 def curves(data: Any, metric: str) -> Any:
-    series = {"sort": alt.SortField("order"), "title": None}
+    series: dict[str, Any] = {"sort": alt.SortField("order"), "title": None}
     base = alt.Chart(data).encode(alt.X("recased:Q", title="Recased text, %", axis=alt.Axis(tickCount=5)))
     lines = (
         base.transform_filter("!datum.chosen")

@@ -49,7 +49,7 @@ def intervals(table: pd.DataFrame) -> list[Row]:
     across = (varying(table, ["system", "seed", "variant"]) or ["system"]) if "slice" in table else ["variant"]
     names, series = labels(table, down), labels(table, across)
     return [
-        {"label": name, "order": names.index(name), "series": kind, "place": series.index(kind)}
+        {"label": name, "order": names.index(name), "series": kind}
         | _points(value=row[column], low=row.get("low", math.nan), high=row.get("high", math.nan))
         | {"note": percent(row[column], 1), "tip": f"{name}, {kind}: {percent(row[column])}"}
         for name, kind, row in zip(names, series, _within_limit(table).to_dict("records"), strict=True)

@@ -1,0 +1,43 @@
+import os
+import string
+
+import pytest
+from builders import SAMPLE
+from hypothesis import settings
+
+import nerlab
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    os.environ["NERLAB_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ.pop("NERLAB_DATA", None)
+
+
+@pytest.fixture(scope="session")
+def demo(private_cache):
+    return nerlab.demo()
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    """The folder of a tiny uncased BERT tagger with random weights, which reads 32 subwords at most."""
+    import torch
+    from transformers import BertConfig, BertForTokenClassification, BertTokenizerFast
+
+    folder = tmp_path_factory.mktemp("encoder")
+    words = sorted({word.lower() for word in nerlab.load_corpus(SAMPLE).train.text.words.values if word.isalpha()})
+    letters = [*string.ascii_lowercase, *string.digits]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters), *words]
+    vocabulary = list(dict.fromkeys(pieces))
+    (folder / "vocab.txt").write_text("\n".join(vocabulary), encoding="utf-8")
+    BertTokenizerFast(str(folder / "vocab.txt"), model_max_length=32).save_pretrained(folder)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+    labels = dict(enumerate(["O", "B-PER", "I-PER", "B-LOC", "I-LOC"]))
+    torch.manual_seed(0)
+    config = BertConfig(len(vocabulary), max_position_embeddings=32, id2label=labels, **sizes)
+    BertForTokenClassification(config).save_pretrained(folder)
+    return str(folder)
