@@ -21,9 +21,8 @@ def title(word: str, language: str = "en") -> str:
 
 def fold(word: str, language: str = "en") -> str:
     """The form shared by all words that are the same but for case. `lower` alone fails on ß, µ and ı."""
-    if language in _DOTLESS_I_LANGUAGES:
-        word = word.translate(_DOTLESS_LOWER)
-    return compose(word.upper().casefold())
+    capitals = upper(word, language)
+    return compose((capitals.translate(_DOTLESS_LOWER) if language in _DOTLESS_I_LANGUAGES else capitals).casefold())
 
 
 def compose(word: str) -> str:

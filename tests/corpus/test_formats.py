@@ -81,7 +81,7 @@ def test_integer_tags_need_their_names(tmp_path):
 
 @pytest.mark.parametrize(("column", "tag"), [(None, "PROPN"), ("xpos", "NNP"), ("misc:NE", "B-PER")])
 def test_conllu_columns(column, tag, tmp_path):
-    text = "# text = Zoë left\n1\tZoë\tZoë\tPROPN\tNNP\t_\t2\tnsubj\t_\tNE=B-PER\n2\tleft\tleave\tVERB\tVBD\t_\t0\troot\t_\tNE=O\n"
+    text = "1 Zoë Zoë PROPN NNP _ 2 nsubj _ NE=B-PER\n2 left leave VERB VBD _ 0 root _ NE=O\n".replace(" ", "\t")
     assert nerlab.load_corpus(write(tmp_path / "a.conllu", text), tag_column=column).test.tags[0] == tag
 
 

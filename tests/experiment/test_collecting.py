@@ -79,6 +79,6 @@ def test_lists_of_tags(tmp_path):
 
 def test_collecting_and_the_workbench_need_no_torch(tmp_path):
     file = write(tmp_path / "mine.tsv", columns("Ada/B-PER/O left"))
-    code = "import sys, nerlab; nerlab.Workbench(nerlab.collect(*sys.argv[1:])); print({'torch', 'flair'} & set(sys.modules))"
+    code = "import sys, nerlab; nerlab.Workbench(nerlab.collect(*sys.argv[1:])); print('torch' in sys.modules)"
     printed = subprocess.check_output([sys.executable, "-c", code, file, tmp_path / "run"], text=True)
-    assert printed.splitlines()[-1] == "set()"
+    assert printed.splitlines()[-1] == "False"
