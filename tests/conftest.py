@@ -13,7 +13,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    os.environ["NERLAB_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    """Naming a folder in NERLAB_TEST_CACHE saves training the demo for each run of the tests."""
+    os.environ["NERLAB_CACHE"] = os.environ.get("NERLAB_TEST_CACHE") or str(tmp_path_factory.mktemp("cache"))
     os.environ.pop("NERLAB_DATA", None)
 
 

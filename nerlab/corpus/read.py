@@ -171,7 +171,12 @@ def _report(roles: Roles, task: Task, found: str, column: int) -> None:
     sheet = roles.sheet
     size = f"{counted(len(sheet.offsets) - 1, 'sentence')}, {counted(len(sheet.lines), 'token')}"
     words = "" if roles.word is None else f"words in {roles.title(roles.word)}, "
-    notify(f"{sheet.source}: {size}; {words}{found}; {task} task")
+    scheme = ""
+    if task == "span":
+        tags = roles.tags(column, task)
+        if loose := int(tags.take(spans.decode(tags, sheet.offsets).start).test(spans.is_inside).sum()):
+            scheme = f"; {counted(loose, 'span')} with no B-, as in IOB1"
+    notify(f"{sheet.source}: {size}; {words}{found}; {task} task{scheme}")
     if roles.options.task is None and task == "token" and roles.has_bare_labels(column):
         bare = ~roles.columns[column].isin([spans.OUTSIDE])
         tag = quoted(roles.columns[column][bare.argmax()])

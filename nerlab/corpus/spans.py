@@ -70,6 +70,10 @@ def type_of(tag: str) -> str:
     return _parts(tag)[1]
 
 
+def is_inside(tag: str) -> bool:
+    return _parts(tag)[0] == "I"
+
+
 def iob2_of(tag: str) -> str:
     """The IOB2 tag that a well-formed IOBES tag stands for."""
     prefix, kind = _parts(tag)

@@ -28,7 +28,8 @@ def test_loads_with_no_option(source, sentences):
 
 def test_btc_by_name(monkeypatch):
     monkeypatch.setenv("NERLAB_DATA", str(CORPORA))
-    assert nerlab.load_corpus("btc").test.text.sentence_count == 2000
+    corpus = nerlab.load_corpus("btc")
+    assert corpus.test.source.endswith("f.conll") and corpus.dev.text.sentence_count == 1000
 
 
 def test_conll_outputs(tmp_path):

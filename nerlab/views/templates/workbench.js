@@ -5,7 +5,6 @@ const ERRORS_ONLY = 1; // Vega warns of every chart that has no rows yet
 function render({ model, el }) {
   const root = document.createElement("div");
   root.className = "nerlab nerlab-live tex2jax_ignore mathjax_ignore";
-  root.dataset.lmSuppressShortcuts = "true";
   el.append(root);
 
   // One message is out at a time; what happens meanwhile goes together in the next, so typing never queues up work.
@@ -75,19 +74,21 @@ function listen(root, send) {
   }
   root.addEventListener("keydown", (event) => {
     const { key, target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // JupyterLab would take these keys as commands: "x" cuts the cell.
+    event.stopPropagation();
     if (key === "Escape") closeMenus();
-    if (target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (target.matches("input, select")) return;
     const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[key];
     const group = target.closest("nav, tbody, .menu, .chart, .changes, .segmented, .lines");
     if (key === "/") root.querySelector("[data-state=word]").focus();
     else if (step && group) {
       const members = [...group.querySelectorAll("button, summary, [tabindex='0']")];
       members[members.indexOf(target) + step]?.focus();
-    } else if (key !== " " && key !== "Enter") return;
-    else if (target.closest(".chart")) target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
-    else return event.stopPropagation();
+    } else if ([" ", "Enter"].includes(key) && target.closest(".chart")) {
+      target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+    } else return;
     event.preventDefault();
-    event.stopPropagation();
   });
 }
 

@@ -68,6 +68,10 @@ class State:
             resets |= {"evidence": ()}
         if {"sort", "descending"} & patch.keys():
             resets |= {"page": 0}
+        if {"system", "against"} & patch.keys():
+            resets |= {"against_variant": ""}
+        if patch.get("system") == self.against:
+            resets |= {"against": self.system}
         if _LINES & patch.keys():
             resets |= {"lines_page": 0, "opened": ()}
         return replace(self, **resets | changes)

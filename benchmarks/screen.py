@@ -1,0 +1,89 @@
+"""Milliseconds from a keystroke or click to the repaint, in JupyterLab and Chromium.
+
+python benchmarks/screen.py [TOKEN_ROWS]
+"""
+
+import logging
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import synthetic
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from jupyterlab_driver import Screen, chromium, serving
+
+ERROR_RATE = 0.1
+# From the event's own time stamp to the first moment after the frame that shows the answer.
+STOPWATCH = """(root) => {
+  let started;
+  for (const type of ["keydown", "click", "input"]) root.addEventListener(type, (e) => (started ??= e.timeStamp), true);
+  window.times = [];
+  new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => {
+    window.times.push(performance.now() - started);
+    started = undefined;
+  }))).observe(root, { attributeFilter: ["data-serial"] });
+}"""
+
+
+def main(rows: int) -> None:
+    logging.getLogger("nerlab").setLevel("WARNING")
+    for systems, variants in ((4, ("original", "lower", "upper")), (2, ("original",))):
+        cells = systems * len(variants)
+        tokens = rows // cells if cells > 2 else rows
+        print(f"\n{cells} cells of {tokens:,} tokens, {ERROR_RATE:.0%} of the tags changed")
+        with tempfile.TemporaryDirectory() as scratch:
+            run = synthetic.run(Path(scratch), tokens, systems, variants, ERROR_RATE)
+            with serving(run.path, Path(scratch)) as address, chromium() as browser:
+                times = measure(Screen(browser, address))
+        print(f"{'action':32}{'first':>7}{'median':>8}{'worst':>7}")
+        for name, (first, *later) in times.items():
+            print(f"{name:32}{first:7.0f}{median(later):8.0f}{max(later):7.0f}")
+
+
+def measure(screen: Screen) -> dict[str, list[float]]:
+    screen.bench.evaluate(STOPWATCH)
+    screen.page.wait_for_timeout(3000)
+    times = defaultdict(list)
+    for word in ("bake", "dilo", "mure", "sato"):
+        for name, act in actions(screen, word):
+            done = screen.page.evaluate("window.times.length")
+            act()
+            screen.page.wait_for_function(f"window.times.length > {done}", polling=250)
+            times[name].append(screen.page.evaluate("window.times.at(-1)"))
+    return times
+
+
+def actions(screen: Screen, word: str) -> Iterator[tuple[str, Callable[[], object]]]:
+    # Found by CSS and not waited for, so that the driver takes no processor time from what is timed.
+    def click(selector: str) -> Callable[[], object]:
+        return screen.bench.locator(selector).first.click
+
+    def patch(start: str) -> Callable[[], object]:
+        return click(f"button[data-set^='{{{start}']")
+
+    box = screen.bench.locator("[data-state=word]")
+    for tab in ("errors", "compare", "overview"):
+        yield f"open {tab}", click(f"[role=tab][data-set*={tab}]")
+        for key in (*word, *["Backspace"] * len(word)):
+            yield f"keystroke on {tab}", partial(box.press, key)
+        if tab == "errors":
+            for _ in range(2):
+                yield "heat map cell", click("[data-chart=heat] [tabindex='0']")
+            yield "table row", click(".confusions tbody tr")
+            yield "next page", click("[aria-label='Next rows']")
+            yield "sort", patch('"sort": "word"')
+            yield "sort", patch('"sort": "count"')
+            for _ in range(2):
+                yield "correct uses", click("[data-state=correct]")
+            yield "context", patch('"opened"')
+            yield "entities or tokens", patch('"level": "entities"')
+            yield "entities or tokens", patch('"level": "tokens"')
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
