@@ -39,9 +39,7 @@ def main(source: str, scratch: Path) -> None:
     os.environ["NERLAB_CACHE"] = str(scratch)
     corpus, settings = nerlab.load_corpus(source), nerlab.Model(epochs=EPOCHS).settings("en")
     train, test = corpus.train, corpus.test.text.by_sentence()
-    print(
-        f"{torch.get_num_threads()} threads, hidden size {settings['hidden_size']}, {settings['batch_tokens']} tokens a batch"
-    )
+    print(f"{torch.get_num_threads()} threads, {settings}")
 
     cache = EncoderCache(settings["vectors"])
     cache.vectors(["warm"])

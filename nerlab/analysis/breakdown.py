@@ -7,7 +7,7 @@ from nerlab.analysis.frames import concat, take_rows
 from nerlab.analysis.levels import items_of, memberships
 from nerlab.analysis.listings import NO_TRAINING
 from nerlab.analysis.slices import slices_of
-from nerlab.analysis.statistics import fraction_interval, ratio
+from nerlab.analysis.statistics import fractions
 from nerlab.corpus.coded import Coded, Ints, Mask, changes
 
 NOT_KNOWN = "other casing + unknown"
@@ -20,7 +20,7 @@ def breakdown(cell: Cell, tokens: Mask | None, by: str | Coded, on: str) -> Colu
 
     def sliced(slices: Coded) -> Columns:
         rows, codes = memberships(items.start, items.end, slices)
-        return _rows(cell, slices.values, items.start[rows], codes, ~items.wrong[rows])
+        return _rows(cell, slices.values, items.start[rows], codes, items.wrong[rows])
 
     if by != "known":
         columns = sliced(slices_of(cell, by) if isinstance(by, str) else by)
@@ -30,8 +30,8 @@ def breakdown(cell: Cell, tokens: Mask | None, by: str | Coded, on: str) -> Colu
     spoilt = np.logical_or.reduceat(items.wrong, firsts) if len(firsts) else np.zeros(0, bool)
     everything = on if cell.gold.task == "span" and on != "types" else "tokens"
     parts = [
-        _rows(cell, ["sentences"], items.start[firsts], np.zeros(len(firsts), np.int8), ~spoilt),
-        _rows(cell, [everything], items.start, np.zeros(len(items.start), np.int8), ~items.wrong),
+        _rows(cell, ["sentences"], items.start[firsts], np.zeros(len(firsts), np.int8), spoilt),
+        _rows(cell, [everything], items.start, np.zeros(len(items.start), np.int8), items.wrong),
     ]
     if cell.gold.train is None:
         parts.append(_rows(cell, [f"known: {NO_TRAINING}"], firsts[:0], firsts[:0], spoilt[:0]))
@@ -42,15 +42,5 @@ def breakdown(cell: Cell, tokens: Mask | None, by: str | Coded, on: str) -> Colu
     return concat(parts)
 
 
-def _rows(cell: Cell, names: list[str], tokens: Ints, codes: Ints, right: Mask) -> Columns:
-    total, correct = np.bincount(codes, minlength=len(names)), np.bincount(codes[right], minlength=len(names))
-    low, high = fraction_interval(cell.gold, tokens, codes, right, len(names))
-    return {
-        "slice": Coded(np.arange(len(names)), names),
-        "total": total,
-        "correct": correct,
-        "mistakes": total - correct,
-        "fraction": ratio(correct, total),
-        "low": low,
-        "high": high,
-    }
+def _rows(cell: Cell, names: list[str], tokens: Ints, codes: Ints, wrong: Mask) -> Columns:
+    return {"slice": Coded(np.arange(len(names)), names), **fractions(cell.gold, tokens, codes, wrong, len(names))}

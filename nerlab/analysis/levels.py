@@ -29,6 +29,7 @@ class Items:
         return overlapping(self.start, self.end, tokens)
 
     def take(self, rows: Ints | Mask | slice) -> Items:
+        rows = np.flatnonzero(rows) if isinstance(rows, np.ndarray) and rows.dtype == bool else rows
         return Items(
             self.start[rows], self.end[rows], self.gold.take(rows), self.predicted.take(rows), self.wrong[rows]
         )

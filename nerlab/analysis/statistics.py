@@ -4,12 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from nerlab.analysis.cell import GoldSet
-from nerlab.corpus.coded import Floats, Ints
+from nerlab.analysis.cell import Columns, GoldSet
+from nerlab.corpus.coded import Floats, Ints, Mask
 
 TEST_DRAWS, INTERVAL_DRAWS = 10_000, 2_000
 FEWEST_UNITS = 10
-_MOST_UNITS = 1_000
+_MOST_UNITS = 500
 _Z = 1.959964
 
 
@@ -20,7 +20,7 @@ def ratio(part: object, whole: object) -> Floats:
 
 
 def units_of(gold: GoldSet) -> Ints:
-    """Each token's resampling unit. Past a thousand, neighbouring units are joined, which bounds the cost."""
+    """Each token's resampling unit. Past five hundred, neighbouring units are joined, which bounds the cost."""
 
     def compute() -> Ints:
         blocks = gold.text.blocks.astype(np.int64)
@@ -71,33 +71,31 @@ def holm(p: Floats) -> Floats:
     return corrected
 
 
-def fraction_interval(
-    gold: GoldSet, tokens: Ints, groups: Ints, right: np.ndarray, count: int
-) -> tuple[Floats, Floats]:
-    """A 95% Wilson interval for each group's share of `right`, widened by how much errors cluster in units.
+def fractions(gold: GoldSet, tokens: Ints, groups: Ints, wrong: Mask, count: int) -> Columns:
+    """Each group's share that is right, with a 95% Wilson interval widened by how much errors cluster in units.
 
-    Unlike a bootstrap, it has a width for a group with no errors or with one document.
+    Unlike a bootstrap, that has a width for a group with no errors or with one document.
     """
     units = units_of(gold)
-    pairs = groups * np.int64(units[-1] + 1) + units[tokens]
-    if count * (units[-1] + 1) <= 4 * len(pairs) + 100_000:
-        present = np.arange(count * (units[-1] + 1))
+    unit_count = int(units[-1]) + 1
+    pairs = groups * np.int64(unit_count) + units[tokens]
+    if count * unit_count <= 4 * len(pairs) + 100_000:
+        present = np.arange(count * unit_count)
     else:
         present, pairs = np.unique(pairs, return_inverse=True)
-    group = present // (units[-1] + 1)
-    size, hits = np.bincount(pairs, minlength=len(present)), np.bincount(pairs[right], minlength=len(present))
-    total, clusters = np.bincount(group, size, count), np.bincount(group, size > 0, count)
-    share = ratio(np.bincount(group, hits, count), total)
+    group, size = present // unit_count, np.bincount(pairs, minlength=len(present))
+    hits = size - np.bincount(pairs[wrong], minlength=len(present))
+    total, correct, clusters = (np.bincount(group, each, count).astype(np.int64) for each in (size, hits, size > 0))
+    share = ratio(correct, total)
     spread = np.bincount(group, (hits - size * share[group]) ** 2, count) * ratio(clusters, clusters - 1)
-    effective = ratio(total, np.fmax(ratio(spread, total * share * (1 - share)), 1))
-    pull = ratio(_Z**2, effective)
-    half = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return np.minimum((share + pull / 2 - half) / (1 + pull), share).clip(0), np.maximum(
-        (share + pull / 2 + half) / (1 + pull), share
-    ).clip(max=1)
+    pull = ratio(_Z**2 * np.fmax(ratio(spread, total * share * (1 - share)), 1), total)
+    centre, half = (share + pull / 2) / (1 + pull), np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    bounds = {"low": (centre - half).clip(0, share), "high": (centre + half).clip(share, 1)}
+    return {"total": total, "correct": correct, "mistakes": total - correct, "fraction": share, **bounds}
 
 
 @lru_cache(maxsize=4)
 def _draws(units: int, draws: int) -> Floats:
     picks = np.random.default_rng(0).integers(units, size=(draws, units), dtype=np.int16)
-    return np.array([np.bincount(draw, minlength=units) for draw in picks], dtype=np.float32)
+    places = picks + np.arange(draws)[:, None] * units
+    return np.bincount(places.ravel(), minlength=draws * units).reshape(draws, units).astype(np.float32)

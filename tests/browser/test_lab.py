@@ -118,7 +118,7 @@ def test_from_a_row_to_its_sentences_and_its_evidence(screen, view, demo):
     top = next(row for row in view.confusions().itertuples() if len(demo.evidence(row.word)))
     lines = screen.panel("Concordance")
     screen.click("Next lines")
-    expect(lines).to_contain_text("13–24 of")
+    expect(lines).to_contain_text("9–16 of")
     screen.type(top.word)
     screen.panel("Confusions").locator("tbody tr").first.click()
     expect(lines.locator(".hit .words")).to_have_text([top.word.lower()] * top.count)

@@ -10,6 +10,8 @@ PALETTE = ["#0b7bc1", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8
 _INK, _BLUE, _ORANGE = "currentColor", PALETTE[0], PALETTE[1]
 _DASHES = [[1, 0], [6, 3], [2, 2], [8, 3, 2, 3], [12, 3], [4, 6]]
 _ROW = alt.Y("label:N", sort=alt.SortField("order"), title=None, axis=alt.Axis(ticks=False, domain=False))
+# Marks with a key are changed in place, which is faster and keeps the keyboard's focus.
+_KEY = alt.Key("order:Q")
 _TIP = {"tooltip": alt.Tooltip("tip:N"), "description": alt.Description("tip:N")}
 
 
@@ -28,7 +30,7 @@ def styled(chart: Any) -> Any:
 
 def _targets(base: Any) -> Any:
     """The layer that takes clicks, keys and the pointer."""
-    return base.mark_rect(fill="transparent").encode(**_TIP)
+    return base.mark_rect(fill="transparent", ariaRole="button").encode(**_TIP)
 
 
 def _notes(base: Any) -> Any:
@@ -40,13 +42,15 @@ def heat(data: Any, metric: str) -> Any:
     base = alt.Chart(data).encode(
         alt.X("predicted:N", sort=alt.SortField("column"), axis=alt.Axis(orient="top", labelAngle=-45, **plain)),
         alt.Y("gold:N", sort=alt.SortField("order"), axis=alt.Axis(**plain)),
+        alt.Key("place:Q"),
     )
     cells = base.mark_rect(fill="#2f8be0", cornerRadius=2, strokeWidth=2, aria=False).encode(
         fillOpacity=alt.FillOpacity("shade:Q", scale=None),
         stroke=alt.when("datum.chosen").then(alt.value(_INK)).otherwise(alt.value(None)),
     )
     numbers = base.mark_text(fontSize=alt.expr("min(11, width / sqrt(datum.cells) / 2)"), aria=False)
-    return alt.layer(cells, numbers.encode(text="note:N"), _targets(base))
+    busy = "datum.errors || datum.chosen"
+    return alt.layer(cells, numbers.encode(text="note:N").transform_filter(busy), _targets(base).transform_filter(busy))
 
 
 def intervals(data: Any, metric: str) -> Any:
@@ -62,7 +66,7 @@ def intervals(data: Any, metric: str) -> Any:
 
 
 def forest(data: Any, metric: str) -> Any:
-    base = alt.Chart(data).encode(_ROW)
+    base = alt.Chart(data).encode(_ROW, _KEY)
     value = alt.X("value:Q", title=f"Difference in {metric}, points, with 95% interval", axis=alt.Axis(tickCount=6))
     dots = base.mark_point(size=60, opacity=1, stroke=_BLUE, strokeWidth=1.5, aria=False).encode(
         value, fill=alt.when("datum.significant").then(alt.value(_BLUE)).otherwise(alt.value("transparent"))
@@ -73,7 +77,7 @@ def forest(data: Any, metric: str) -> Any:
 
 
 def budget(data: Any, metric: str) -> Any:
-    base = alt.Chart(data).encode(_ROW)
+    base = alt.Chart(data).encode(_ROW, _KEY)
     title = f"{metric} points recovered: alone (bars), with those above (line)"
     alone = base.mark_bar(color=_BLUE, height={"band": 0.7}, cornerRadiusEnd=2, aria=False)
     together = base.mark_line(color=_ORANGE, point={"color": _ORANGE, "size": 28}, aria=False)
@@ -86,7 +90,7 @@ def budget(data: Any, metric: str) -> Any:
 
 
 def bars(data: Any, metric: str) -> Any:
-    base = alt.Chart(data).encode(_ROW)
+    base = alt.Chart(data).encode(_ROW, _KEY)
     counts = base.mark_bar(color=_BLUE, height={"band": 0.7}, cornerRadiusEnd=2)
     return alt.layer(counts.encode(alt.X("value:Q", title="Count", axis=alt.Axis(tickMinStep=1)), **_TIP), _notes(base))
 

@@ -29,6 +29,7 @@ def heat(table: pd.DataFrame, axes: tuple[list[str], list[str]] | None = None) -
         number = errors.get((gold, predicted), 0)
         rows.append(
             {"gold": gold, "predicted": predicted, "order": order, "column": column, "errors": number}
+            | {"place": order * MOST_LABELS + column}
             | {"shade": 0.12 + 0.58 * math.sqrt(number / most) if number else 0.04, "cells": len(predictions) ** 2}
             | {"note": _short(number), "tip": f"gold {gold}, predicted {predicted}: {counted(number, 'error')}"}
         )

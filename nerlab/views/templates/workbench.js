@@ -6,15 +6,19 @@ function render({ model, el }) {
   const root = document.createElement("div");
   root.className = "nerlab nerlab-live tex2jax_ignore mathjax_ignore";
   el.append(root);
+  // Once it is on the page, the style sheet hides the static summary that follows it.
+  new ResizeObserver(() => el.closest(".jp-OutputArea-child")?.classList.add("nerlab-output")).observe(root);
 
   // One message is out at a time; what happens meanwhile goes together in the next, so typing never queues up work.
   let queued = { patches: [], exports: [] };
   let waiting = false;
+  let slowly;
   const hasQueued = () => queued.patches.length + queued.exports.length > 0;
   const flush = () => {
     if (waiting || !hasQueued()) return;
     waiting = true;
     root.ariaBusy = "true";
+    slowly = setTimeout(() => root.classList.add("slow"), 300);
     model.send(queued);
     queued = { patches: [], exports: [] };
   };
@@ -28,6 +32,8 @@ function render({ model, el }) {
     const screen = model.get("_screen");
     const typing = hasQueued();
     waiting = false;
+    clearTimeout(slowly);
+    root.classList.remove("slow");
     flush();
     const page = document.createElement("template");
     page.innerHTML = screen.html;
@@ -121,7 +127,7 @@ function update(node, next, typing) {
     if (node.data !== next.data) node.data = next.data;
     return;
   }
-  if (node.dataset.chart) return;
+  if (node.dataset.chart || (!node.dataset.state && !node.querySelector("[data-state]") && node.isEqualNode(next))) return;
   const { value, checked } = next;
   if (node.dataset.top !== next.dataset.top) node.scrollTop = 0;
   for (const name of node.getAttributeNames()) if (!next.hasAttribute(name)) node.removeAttribute(name);
@@ -151,28 +157,25 @@ class Charts {
   async fill(slot, rows) {
     if (!rows) return;
     const chart = await this.chart(slot.dataset.chart);
-    if (chart.node.parentNode !== slot) slot.replaceChildren(chart.node);
-    const focused = chart.node.contains(document.activeElement) && document.activeElement.__data__?.datum;
+    const isNew = chart.node.parentNode !== slot;
+    if (isNew) slot.replaceChildren(chart.node);
+    const resized = isNew && resize(chart);
     if (chart.rows !== (chart.rows = JSON.stringify(rows))) chart.view.data("rows", structuredClone(rows));
-    else if (chart.size === sizeOf(chart.node)) return;
-    await this.redraw(chart, focused);
+    else if (!resized) return;
+    await this.redraw(chart);
   }
 
   async fit(kind) {
     const chart = await this.chart(kind);
-    if (chart.rows && chart.node.clientWidth && chart.size !== sizeOf(chart.node)) await this.redraw(chart);
+    if (chart.rows && resize(chart)) await this.redraw(chart);
   }
 
-  async redraw(chart, focused) {
+  async redraw(chart) {
     const { node, view } = chart;
-    if (chart.size !== (chart.size = sizeOf(node))) view.width(node.clientWidth).height(node.clientHeight);
     await view.runAsync();
     for (const mark of node.querySelectorAll("path[aria-label]")) {
-      const row = mark.__data__?.datum;
-      if (!row?.patch) continue;
-      mark.setAttribute("tabindex", "0");
-      mark.setAttribute("role", "button");
-      if (focused && row.order === focused.order && row.column === focused.column) mark.focus();
+      if (!mark.__data__?.datum?.patch) mark.removeAttribute("tabindex");
+      else if (!mark.hasAttribute("tabindex")) mark.setAttribute("tabindex", "0");
     }
   }
 
@@ -199,7 +202,13 @@ class Charts {
   }
 }
 
-const sizeOf = (node) => `${node.clientWidth} ${node.clientHeight}`;
+// Reading the size forces a layout, so it is not done for every new set of rows.
+function resize(chart) {
+  const { clientWidth, clientHeight } = chart.node;
+  const changed = clientWidth > 0 && chart.size !== (chart.size = `${clientWidth} ${clientHeight}`);
+  if (changed) chart.view.width(clientWidth).height(clientHeight);
+  return changed;
+}
 
 // The script comes from the kernel, once for all the workbenches of a page.
 function loadVega(model) {

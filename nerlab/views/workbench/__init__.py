@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import traceback
+from dataclasses import replace
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -48,6 +49,9 @@ class Workbench(anywidget.AnyWidget):
         self._run = run if isinstance(run, Run) else open_run(run)
         self._exports, self._serial = Path(exports).expanduser().absolute(), count()
         self._state = _first_state(self._run, shown)
+        # Drawn once unseen, so that a tab's first opening is as quick as its second.
+        for tab in TABS:
+            screen(Scene(self._run, replace(self._state, tab=tab)), "")
         super().__init__(_specs=_live_specs(self._run.metric), _screen=self._page())
         self.on_msg(self._receive)
 

@@ -9,7 +9,7 @@ from nerlab.views.concordance import Lanes
 from nerlab.views.workbench.scene import Scene, paged
 from nerlab.views.workbench.state import matching
 
-_PAGE = 12
+_PAGE = 8
 
 
 def lanes_of(cells: Sequence[Cell], names: Sequence[str]) -> Lanes:
