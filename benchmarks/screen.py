@@ -59,9 +59,9 @@ def measure(screen: Screen) -> dict[str, list[float]]:
 
 
 def actions(screen: Screen, word: str) -> Iterator[tuple[str, Callable[[], object]]]:
-    # Found by CSS and not waited for, so that the driver takes no processor time from what is timed.
+    # A finger holds the button for about 80 ms; the clock starts when it lets go.
     def click(selector: str) -> Callable[[], object]:
-        return screen.bench.locator(selector).first.click
+        return partial(screen.bench.locator(selector).first.click, delay=80)
 
     def patch(start: str) -> Callable[[], object]:
         return click(f"button[data-set^='{{{start}']")

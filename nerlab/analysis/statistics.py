@@ -1,8 +1,9 @@
 """Ratios and their uncertainty. Neighbouring tokens are not independent, so the unit is a document or a block."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from nerlab.analysis.cell import Columns, GoldSet
 from nerlab.corpus.coded import Floats, Ints, Mask
@@ -11,6 +12,7 @@ TEST_DRAWS, INTERVAL_DRAWS = 10_000, 2_000
 FEWEST_UNITS = 10
 _MOST_UNITS = 500
 _Z = 1.959964
+_thread_pools = cache(ThreadpoolController)
 
 
 def ratio(part: object, whole: object) -> Floats:
@@ -46,7 +48,9 @@ def by_unit(gold: GoldSet, tokens: Ints, groups: Ints | int, group_count: int) -
 
 def resampled(counts: Floats, draws: int) -> Floats:
     """`[draw, group]` sums of `[unit, group]` counts. Every call uses the same draws, so that results are paired."""
-    return _draws(len(counts), draws) @ counts.astype(np.float32)
+    # A second thread gains little here, and then spins for a tenth of a second on a core that the browser needs.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        return _draws(len(counts), draws) @ counts.astype(np.float32)
 
 
 def interval(draws: Floats, counts: Floats) -> tuple[Floats, Floats]:

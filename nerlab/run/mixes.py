@@ -1,6 +1,7 @@
 """The recommendation's rows: for each test set, the systems that were tested on every variant of a mix."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -46,6 +47,8 @@ def _counts(view: View, variants: set[str]) -> dict[Key, list[recommendation.Cou
     found: dict[Key, dict[int | None, dict[str, tuple[float, float]]]] = {}
     for cell in view.cells():
         seeds = found.setdefault(cell.key._replace(seed=None, variant="mix"), {})
-        seeds.setdefault(cell.key.seed, {})[cell.key.variant] = recommendation.f1_counts(cell, view.selected(cell))
+        # Kept, since a moving slider asks for the same counts again and again.
+        counts = cell.recall(repr(view.token_steps), partial(recommendation.f1_counts, cell, view.selected(cell)))
+        seeds.setdefault(cell.key.seed, {})[cell.key.variant] = counts
     whole = {key: [counts for counts in seeds.values() if counts.keys() >= variants] for key, seeds in found.items()}
     return {key: list(seeds) for key, seeds in whole.items() if seeds}
