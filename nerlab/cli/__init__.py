@@ -1,5 +1,6 @@
 """The `nerlab` command: arguments in, one library call, print. Commands import the library only when they run."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -22,6 +23,8 @@ for _command in (*making.COMMANDS, *showing.COMMANDS):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """A refusal is one line on standard error, and status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return (
             app(list(sys.argv[1:] if arguments is None else arguments) or ["--help"], "nerlab", standalone_mode=False)
