@@ -19,6 +19,7 @@ dependencies:
   - pyarrow>=18
   - python-crfsuite>=0.9.11
   - pytorch-cpu>=2.6
+  - scikit-learn>=1.4
   - threadpoolctl>=3
   - tqdm>=4.66
   - transformers>=4.57,<5

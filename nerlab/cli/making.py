@@ -25,13 +25,14 @@ def train(
     train: o.Train = None,
     dev: Annotated[Path | None, text("The dev file; cut from train unless given.", "FILE")] = None,
     test: o.Tests = None,
-    model: Annotated[list[str] | None, text("A model family; bilstm unless given. Repeat for more.")] = None,
+    model: Annotated[list[str] | None, text("bilstm (the default), linear, contextual or transformer.")] = None,
     strategy: Annotated[
         list[str] | None, text("baseline, caseless, truecase, augment (the default four), mixed or truecase-both.")
     ] = None,
     variant: o.Variants = None,
     seeds: Annotated[int, Option(min=1, metavar="N", help="How many seeds, from 0.")] = 1,
     vectors: Annotated[str | None, text("none, a GloVe or word2vec text file, or an encoder's name.", "SOURCE")] = None,
+    encoder: Annotated[str | None, text("For contextual and transformer: a Hugging Face name or folder.")] = None,
     setting: Annotated[list[str] | None, text("A model setting, such as epochs=20.", "NAME=VALUE", "--set")] = None,
     name: Annotated[str | None, text("A name for the model, so that one run can hold several settings.")] = None,
     language: o.Language = None,
@@ -45,7 +46,7 @@ def train(
 ) -> None:
     """Train taggers under each casing strategy and test them on each variant. Repeat it to resume or add."""
     settings = {key: _value(value) for key, value in pairs("--set", setting).items()} | given(
-        vectors=vectors, name=name
+        vectors=vectors, encoder=encoder, name=name
     )
     models = [nerlab.Model(family, **settings) for family in names(model) or ["bilstm"]]
     reading = _reading(task, encoding, word_column, tag_column, labels, map_label, ignore_label)
@@ -107,6 +108,18 @@ def evaluate(
     _summarise(nerlab.evaluate(model, data, out, language=language, **cells), out)
 
 
+def paper(
+    corpora: Annotated[Path, Argument(metavar="CORPORA", help="A folder with conll2003-en, conll2002-es and so on.")],
+    out: Annotated[Path, text("A folder for a run of each corpus, and for scores.csv.", "FOLDER")],
+    only: Annotated[list[str] | None, text("english, spanish, dutch, germeval, german or ontonotes.")] = None,
+    model: Annotated[list[str] | None, text("Train only this model family; repeat for more.")] = None,
+) -> None:
+    """Reproduce the tables of the casing paper. It takes hours; repeat it to resume."""
+    from nerlab.experiment.paper import reproduce
+
+    print(f"Saved {nerlab.export(reproduce(corpora, out, names(only) or (), names(model) or ()), out / 'scores.csv')}")
+
+
 def _reading(
     task: str | None,
     encoding: str,
@@ -133,4 +146,4 @@ def _summarise(run: "nerlab.Run", out: Path | None) -> None:
     print(f"\n{summary(run)}\nOpen it: nerlab lab {shlex.quote(str(out)) if out else ''}".rstrip())
 
 
-COMMANDS = (demo, train, collect, evaluate)
+COMMANDS = (demo, train, collect, evaluate, paper)

@@ -1,13 +1,16 @@
 """What training, collecting and evaluating share."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import Any
 
+from nerlab.casing.own import Function, name_of, rewritten
+from nerlab.casing.variants import recaser
 from nerlab.corpus.coded import Coded
-from nerlab.corpus.model import Split, labels_of, relabel
+from nerlab.corpus.model import Split, Text, labels_of, relabel
 from nerlab.messages import NerlabError, check_choice, listing, notify
-from nerlab.store.folder import CellId
+from nerlab.store.folder import CellId, Store
 from nerlab.store.tables import Output
 from nerlab.store.writer import Writer
 from nerlab.taggers.base import Tagging
@@ -31,11 +34,28 @@ def point_out_types(name: str, gold: Split, other: str, tags: Coded) -> None:
             notify(f"{listing(sorted(only))}: in {side} but not in {lacking}; see --map-label and --ignore-label")
 
 
-def choices(what: str, given: str | Sequence[str], known: Iterable[str]) -> list[str]:
-    names = [given] if isinstance(given, str) else list(dict.fromkeys(given))
-    for name in names or [None]:  # type: ignore[list-item]
-        check_choice(what, name, known)
-    return names
+def choices(what: str, given: Any, known: Collection[str]) -> dict[str, Function | None]:
+    """Names, each with the user's own function or, for one of `known`, None."""
+    chosen: dict[str, Function | None] = {}
+    for item in [given] if isinstance(given, str) or callable(given) else list(given) or [None]:
+        if callable(item):
+            chosen[name_of(item, [*known, *chosen])] = item
+        else:
+            check_choice(what, item, known)
+            chosen[item] = None
+    return chosen
+
+
+def in_variants(
+    text: Text, variants: Mapping[str, Function | None], language: str, run: Store | None, test_set: str
+) -> dict[str, Text]:
+    """`text` in each variant. A user's own must be what `run` already has under its name."""
+    texts = {name: rewritten(text, own) if own else text.map(recaser(name, language)) for name, own in variants.items()}
+    earlier = {cell.variant: cell for cell in (run.cells if run else ()) if cell.test_set == test_set}
+    for name in (name for name in earlier if variants.get(name)):
+        if run and (shown := run.output(earlier[name]).shown) and not shown.same_as(texts[name].words):
+            raise NerlabError(f"{run.path}: the variant {name!r} has other words in this run; rename the function")
+    return texts
 
 
 def language_code(language: str | None) -> str | None:

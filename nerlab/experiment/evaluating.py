@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from nerlab.casing.variants import DEFAULT_VARIANTS, VARIANTS, recaser
+from nerlab.casing.own import Function
+from nerlab.casing.variants import DEFAULT_VARIANTS, VARIANTS
 from nerlab.corpus.coded import Coded
 from nerlab.corpus.load import load_corpus
 from nerlab.corpus.model import Split, labels_of
-from nerlab.experiment.cells import choices, language_code, point_out_types
+from nerlab.experiment.cells import choices, in_variants, language_code, point_out_types
 from nerlab.experiment.outside import Result, store_results
 from nerlab.messages import NerlabError, listing
 from nerlab.paths import PathLike
@@ -27,7 +28,7 @@ def evaluate(
     *,
     system: str | None = None,
     seed: int = 0,
-    variants: str | Sequence[str] = DEFAULT_VARIANTS,
+    variants: str | Function | Sequence[str | Function] = DEFAULT_VARIANTS,
     language: str | None = None,
     map_label: Mapping[str, str] | None = None,
     ignore_label: Sequence[str] = (),
@@ -37,7 +38,7 @@ def evaluate(
     `tagger` is a Flair tagger or its file; a Hugging Face token classifier, as a name, a folder, a pipeline or a
     (model, tokenizer) pair; or a function from a sentence's words to its tags.
     """
-    variants, path, language = choices("variant", variants, VARIANTS), Path(out).expanduser(), language_code(language)
+    casings, path, language = choices("variant", variants, VARIANTS), Path(out).expanduser(), language_code(language)
     corpus = load_corpus(corpus, map_label=map_label, ignore_label=ignore_label)
     if not corpus.tests:
         raise NerlabError("the corpus has no test split; give one with --test")
@@ -54,12 +55,13 @@ def evaluate(
     for name, split in corpus.tests.items():
         if run and name in run.manifest["splits"]:
             split = replace(split, label_map=run.manifest["splits"][name]["label_map"])
-        for variant in variants:
-            tagging = model.tag(split.text.map(recaser(variant, spoken)))
-            if variant == variants[0]:
+        for number, (variant, text) in enumerate(in_variants(split.text, casings, spoken, run, name).items()):
+            tagging = model.tag(text)
+            if number == 0:
                 _check_labels(system, tagging.tags if tagging.labels is None else Coded.of(tagging.labels), name, split)
             cell = CellId(system, seed, name, variant)
-            results.append(Result(f"{system} on {variant} text", cell, Output(tagging.tags), tagging))
+            output = Output(tagging.tags, shown=text.words if casings[variant] else None)
+            results.append(Result(f"{system} on {variant} text", cell, output, tagging))
     return store_results(path, splits, results, language)
 
 

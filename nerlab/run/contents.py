@@ -28,6 +28,7 @@ class Contents:
     def __init__(self, store: Store) -> None:
         self.store = store
         systems, test_sets, variants = list(store.systems), store.test_sets, list(VARIANTS)
+        variants += dict.fromkeys(cell.variant for cell in store.cells)
         order = sorted(
             store.cells,
             key=lambda c: (test_sets.index(c.test_set), systems.index(c.system), c.seed, variants.index(c.variant)),

@@ -46,14 +46,16 @@ class Run(View):
     def scores(self, by: str | None = None, *, intervals: bool = True) -> pd.DataFrame:
         """Counts, accuracy and for spans precision, recall and F1; for each slice with `by`, as in by="type"."""
         if by is None:
-            return self._table(lambda cell, tokens: scores.scores(cell, tokens, intervals))
-        return self._table(lambda cell, tokens: scores.scores_by(cell, tokens, by, intervals))
+            table = self._table(lambda cell, tokens: scores.scores(cell, tokens, intervals))
+        else:
+            table = self._table(lambda cell, tokens: scores.scores_by(cell, tokens, by, intervals))
+        return self._with_context_marked(table)
 
     def means(self) -> pd.DataFrame:
         """F1, or accuracy, as a mean over seeds: with its interval, and its standard deviation between seeds."""
         groups = by_seed(self.keys)
         parts = [means.mean_scores([self.contents.cell(key) for key in keys], self.selected) for keys in groups]
-        return self._scored(stack([_over_seeds(keys) for keys in groups], parts))
+        return self._with_context_marked(self._scored(stack([_over_seeds(keys) for keys in groups], parts)))
 
     def tokens(self) -> pd.DataFrame:
         """Every token, right or wrong, in corpus order."""
@@ -158,6 +160,10 @@ class Run(View):
 
     def _table(self, rows: Callable[[Cell, Mask | None], Columns], categorical: bool = False) -> pd.DataFrame:
         return self._scored(stack(self.keys, [rows(cell, self.selected(cell)) for cell in self.cells()], categorical))
+
+    def _with_context_marked(self, table: pd.DataFrame) -> pd.DataFrame:
+        reading = self.systems_with_context
+        return table.assign(document_context=table.system.isin(reading)) if reading else table
 
     def _scored(self, table: pd.DataFrame) -> pd.DataFrame:
         """Says what the table's scores are, for a chart's axis."""

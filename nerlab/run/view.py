@@ -41,6 +41,13 @@ class View:
         return self.values_of("system")
 
     @property
+    def systems_with_context(self) -> list[str]:
+        """Those that read a sentence's neighbours in its document, which most published taggers do not."""
+        reading = [name for name in self.systems if self.contents.store.systems[name]["settings"].get("context")]
+        marked = reading and any(self.contents.gold(name).text.documents.any() for name in self.values_of("test_set"))
+        return reading if marked else []
+
+    @property
     def test_sets(self) -> list[str]:
         """Those that `where` can choose from."""
         return list(dict.fromkeys(key.test_set for key in self.reachable))

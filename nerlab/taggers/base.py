@@ -20,23 +20,19 @@ FORBIDDEN = -10_000.0
 
 @dataclass(frozen=True, eq=False)
 class Tagging:
-    """Tags, IOB2 in a span task; and where the tagger has them, `probabilities[token, label]`."""
+    """Tags, and where the tagger has them, `probabilities[token, label]`. A tagger gives span tags in IOB2."""
 
     tags: Coded
     labels: list[str] | None = None
     probabilities: Floats | None = None
     repaired: int = 0
 
-    @classmethod
-    def of(
-        cls, tags: Coded, text: Text, task: Task, labels: list[str] | None = None, probabilities: Floats | None = None
-    ) -> Tagging:
+    def in_iob2(self, text: Text, task: Task) -> Tagging:
         """From tags of any scheme. The probabilities of B and S, and of I and E, are added up."""
         if task == "token":
-            return cls(tags, labels, probabilities)
-        merged = cls(tags, labels, probabilities).renamed(spans.iob2_of)
-        repaired = spans.count_ill_formed(tags, text.offsets)
-        return cls(spans.to_iob2(tags, text.offsets), merged.labels, merged.probabilities, repaired)
+            return self
+        repaired = spans.count_ill_formed(self.tags, text.offsets)
+        return replace(self.renamed(spans.iob2_of), tags=spans.to_iob2(self.tags, text.offsets), repaired=repaired)
 
     def renamed(self, rename: Callable[[str], str]) -> Tagging:
         """With other names for the tags; the probabilities of tags that get the same name are added up."""

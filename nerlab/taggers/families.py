@@ -22,20 +22,24 @@ class Family:
     defaults: Mapping[str, Any]
 
 
+_BILSTM = {
+    "epochs": 10,
+    "hidden_size": 128,
+    "batch_tokens": 500,
+    "learning_rate": 0.005,
+    "weight_decay": 0.1,
+    "dropout": 0.3,
+}
+_TRANSFORMER = {"window": 160, "epochs": 3, "batch_tokens": 600, "learning_rate": 0.0001, "weight_decay": 0.01}
 FAMILIES = {
-    "bilstm": Family(
-        "nerlab.taggers.flair.bilstm",
-        {
-            "vectors": "auto",
-            "epochs": 10,
-            "hidden_size": 128,
-            "batch_tokens": 500,
-            "learning_rate": 0.005,
-            "weight_decay": 0.1,
-            "dropout": 0.3,
-        },
+    "bilstm": Family("nerlab.taggers.flair.bilstm", {"vectors": "auto", **_BILSTM}),
+    "linear": Family("nerlab.taggers.linear", {"vectors": "auto", "l1": 0.05, "l2": 0.3, "steps": 100}),
+    "contextual": Family("nerlab.taggers.flair.contextual", {"encoder": "auto", **_BILSTM}),
+    "transformer": Family(
+        "nerlab.taggers.flair.transformer", {"encoder": "auto", "case_hint": True, "context": True, **_TRANSFORMER}
     ),
 }
+FLAIR_PREFIX = "flair:"
 
 _ENGLISH_ENCODER = "distilbert/distilbert-base-uncased"
 _MULTILINGUAL_ENCODER = "google-bert/bert-base-multilingual-uncased"
@@ -64,9 +68,19 @@ class Model:
 
     def settings(self, language: str) -> dict[str, Any]:
         settings = dict(self._settings)
-        if "vectors" in settings:
-            settings["vectors"] = _locate(settings["vectors"], language)
+        for key in settings.keys() & {"vectors", "encoder"}:
+            settings[key] = _locate(settings[key], language)
+        source = settings.get("encoder", settings.get("vectors"))
+        if source == "none" and "encoder" in settings:
+            raise NerlabError(f"{self.family} needs an encoder; give a Hugging Face name or folder")
+        if not isinstance(source, str) and self.family in ("linear", "transformer"):
+            raise NerlabError(f"{self.family} cannot use Flair embeddings; give a name or a path")
         return settings
+
+    def ignores_case(self, language: str) -> bool:
+        """Whether case cannot reach the model, under any strategy."""
+        unhinted = self._settings.get("case_hint") is False
+        return unhinted and module_of(self.family).is_uncased(self.settings(language)["encoder"])
 
     def stored_settings(self, language: str) -> dict[str, Any]:
         """As JSON, with files and objects known by their contents."""
@@ -85,6 +99,8 @@ def _check_value(key: str, value: Any, default: Any) -> None:
         wanted, fits = "true or false", isinstance(value, bool)
     elif isinstance(default, int):
         wanted, fits = "a whole number from 1", type(value) is int and value > 0
+    elif key in ("l1", "l2"):
+        wanted, fits = "a number from 0", type(value) in (int, float) and value >= 0
     elif key in _FRACTIONS:
         wanted, fits = "from 0 to under 1", type(value) in (int, float) and 0 <= value < 1
     else:
@@ -96,6 +112,8 @@ def _check_value(key: str, value: Any, default: Any) -> None:
 def _locate(source: Any, language: str) -> Any:
     if source is None or source == "none":
         return "none"
+    if isinstance(source, str) and source.startswith(FLAIR_PREFIX):
+        return source
     if source == "auto":
         return _ENGLISH_ENCODER if language in ("en", "eng") else _MULTILINGUAL_ENCODER
     if not isinstance(source, str | os.PathLike):

@@ -47,7 +47,7 @@ class FunctionTagger:
                     )
                 found += tags
                 bar.update(length)
-        return Tagging.of(Coded.of(found), text, self.task)
+        return Tagging(Coded.of(found)).in_iob2(text, self.task)
 
 
 def _import(name: str) -> Any:

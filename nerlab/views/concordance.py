@@ -80,7 +80,7 @@ class Lanes:
         return [
             Segment(
                 " ".join(words[begin:stop]),
-                read_as and " ".join(read_as[begin:stop]),
+                " ".join(read_as[begin:stop]) if read_as else None,
                 [bar(lane, begin, stop) for lane in lanes],
                 hit[0] <= first + begin < hit[1],
                 sentence[stop] != sentence[begin],

@@ -27,5 +27,5 @@ def vega_script() -> bytes:
     with FileLock(file.with_suffix(".lock")):
         if not file.exists():
             with replacing(file) as temporary:
-                temporary.write_bytes(vl_convert.javascript_bundle().encode())
+                temporary.write_bytes(vl_convert.javascript_bundle(None).encode())  # type: ignore[arg-type]
     return file.read_bytes()

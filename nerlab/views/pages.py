@@ -59,4 +59,5 @@ def score_grid(run: Run) -> dict[str, Any]:
     for row in rows:
         best = max(other["score"] for other in rows if other["variant"] == row["variant"])
         systems.setdefault(row["system"], {})[row["variant"]] = row | {"best": row["score"] == best}
-    return {"variants": variants, "systems": systems, "seeds": max(row["seeds"] for row in rows)}
+    seeds = max(row["seeds"] for row in rows)
+    return {"variants": variants, "systems": systems, "seeds": seeds, "with_context": run.systems_with_context}

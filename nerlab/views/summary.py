@@ -1,6 +1,6 @@
 """A run's scores as a few lines of text."""
 
-from nerlab.messages import counted
+from nerlab.messages import counted, listing
 from nerlab.run import Run
 from nerlab.views.export import render
 
@@ -18,5 +18,7 @@ def summary(run: Run) -> str:
             table = view.scores(intervals=False).drop(columns=["model", "strategy", "seed", "test_set", "variant"])
             title = f"Scores on {test_set}, {view.keys[0].variant} text"
             table = table.drop(columns=["sentences", "tokens", "correct_tokens"] if run.task == "span" else [])
+        if reading := view.systems_with_context:
+            title += f" (with document context: {listing(reading)})"
         parts.append(f"{title}\n{render(table, 'text').decode()}")
     return "\n".join(parts)

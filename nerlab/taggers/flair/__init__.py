@@ -2,8 +2,8 @@
 
 import logging
 
-from nerlab.taggers.flair import bilstm
+from nerlab.taggers.flair import bilstm, transformer
 
-__all__ = ["bilstm"]
+__all__ = ["bilstm", "transformer"]
 
 logging.getLogger("flair").setLevel(logging.ERROR)

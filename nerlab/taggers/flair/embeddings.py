@@ -14,7 +14,7 @@ from flair.embeddings.base import register_embeddings
 from nerlab.corpus import case
 from nerlab.corpus.coded import Coded, Ints
 from nerlab.corpus.model import Text
-from nerlab.taggers.flair.vectors import VECTOR_KINDS, Vectors
+from nerlab.taggers.flair.vectors import Vectors
 
 _CHARACTERS = 14  # a longer word keeps its two ends
 _CHARACTER_SIZE, _FILTERS, _SHAPE_SIZE = 24, 64, 16
@@ -90,5 +90,5 @@ class NerlabEmbeddings(TokenEmbeddings):
 
     @classmethod
     def from_params(cls, params: dict[str, Any]) -> NerlabEmbeddings:
-        vectors = VECTOR_KINDS[params["vectors"]["kind"]](**params["vectors"]["arguments"])
+        vectors = Vectors.kinds[params["vectors"]["kind"]](**params["vectors"]["arguments"])
         return cls(params["alphabet"], vectors, params["fold_as"])

@@ -11,16 +11,17 @@ from flair.models import SequenceTagger
 from flair.nn import Classifier
 
 from nerlab.corpus import spans
-from nerlab.corpus.coded import Coded, Floats, changes
+from nerlab.corpus.coded import Coded, Floats, Ints, changes
 from nerlab.corpus.formats import is_path
 from nerlab.corpus.formats.objects import flair_tags
 from nerlab.corpus.model import Task, Text
-from nerlab.messages import NerlabError, progress
+from nerlab.messages import NerlabError
 from nerlab.taggers import lattice
 from nerlab.taggers.base import Tagger, Tagging
-from nerlab.taggers.flair.bilstm import equal_batches
+from nerlab.taggers.decoding import decode
+from nerlab.taggers.flair.context_vectors import flair_sentence
+from nerlab.taggers.flair.crf_tagger import CrfTagger
 from nerlab.taggers.flair.hugging_face import HuggingFaceTagger
-from nerlab.taggers.flair.vectors import flair_sentence
 
 _BATCH_TOKENS = 800
 _LAYER = "nerlab"
@@ -37,7 +38,7 @@ def neural_tagger(model: Any, task: Task) -> tuple[Tagger, str]:
         # Flair calls every model best-model.pt or final-model.pt; its folder tells them apart.
         name, model = path.absolute().parent.name if path.stem.endswith("model") else path.stem, _load(path)
     if isinstance(model, Classifier):
-        return (model if hasattr(model, "decode") and hasattr(model, "tag") else FlairTagger(model, task)), name
+        return (model if isinstance(model, CrfTagger) else FlairTagger(model, task)), name
     if not isinstance(model, tuple) and not hasattr(model, "tokenizer"):
         raise NerlabError("a Hugging Face model needs its tokenizer; give (model, tokenizer), a pipeline or a name")
     network, tokenizer = model if isinstance(model, tuple) else (model.model, model.tokenizer)
@@ -71,23 +72,18 @@ class FlairTagger:
     def _predicted(self, text: Text, sentences: list[Any]) -> Tagging:
         self.model.predict(sentences, label_name=_LAYER)
         tags = [tag for sentence in sentences for tag in flair_tags(sentence, _LAYER)]
-        return Tagging.of(Coded.of(tags), text, self.task)
+        return Tagging(Coded.of(tags)).in_iob2(text, self.task)
 
     def _scored(self, text: Text, sentences: list[Any]) -> Tagging:
         names = self.model.label_dictionary.get_items()
         real = [number for number, name in enumerate(names) if name not in ("<START>", "<STOP>")]
-        transitions = self._transitions(names, real)
-        best, marginals = np.empty(len(text.words), np.int32), np.empty((len(text.words), len(real)), np.float32)
-        with progress("Tagging", len(best), "tokens") as bar:
-            for tokens in equal_batches(text, np.arange(text.sentence_count), _BATCH_TOKENS):
-                emissions = self._emissions([sentences[number] for number in text.sentence_of[tokens[:, 0]]])[..., real]
-                best[tokens.T] = lattice.viterbi(emissions, transitions)
-                marginals[tokens.T] = lattice.forward_backward(emissions, transitions).marginals
-                bar.update(tokens.size)
-        nothing = ("<unk>", "_") if self.task == "span" else ()
-        labels = [names[number] for number in real]
-        found = Tagging(Coded(best, labels), labels, marginals).renamed(lambda t: spans.OUTSIDE if t in nothing else t)
-        return Tagging.of(found.tags, text, self.task, found.labels, found.probabilities)
+
+        def emissions_of(tokens: Ints) -> Floats:
+            return self._emissions([sentences[number] for number in text.sentence_of[tokens[:, 0]]])[..., real]
+
+        labels, nothing = [names[number] for number in real], ("<unk>", "_") if self.task == "span" else ()
+        found = decode(text, emissions_of, self._transitions(names, real), labels, batch_tokens=_BATCH_TOKENS)
+        return found.renamed(lambda tag: spans.OUTSIDE if tag in nothing else tag).in_iob2(text, self.task)
 
     def _emissions(self, batch: list[Any]) -> Floats:
         outputs = []

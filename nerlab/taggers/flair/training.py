@@ -24,7 +24,7 @@ class Batch:
     """To Flair's trainer, one data point. Its `sampler=` would pickle the training set into the model."""
 
     encoded: Any
-    rows: Ints
+    rows: Any
     tags: Ints
     token_count: int
     _embeddings: dict[str, Any] = field(default_factory=dict)
@@ -108,7 +108,8 @@ class _Course(TrainerPlugin):
     @TrainerPlugin.hook
     def after_evaluation(self, epoch: int, **_: object) -> None:
         # While the learning rate is high, an epoch is almost never the best one.
-        if 3 * epoch <= 2 * self.epochs:
+        # With one epoch left to choose from, there is no need to score it.
+        if 3 * epoch <= 2 * self.epochs or self.epochs <= 3:
             return
         score = self.dev_score()
         self.bar.set_postfix(dev=f"{score:.2%}", refresh=False)

@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import tempfile
-import weakref
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import flair
 import numpy as np
 import torch
-from flair.data import Sentence
-from flair.embeddings.base import load_embeddings
 
 from nerlab.corpus.case import fold
-from nerlab.corpus.coded import Coded, Floats, Ints, ranges
+from nerlab.corpus.coded import Coded, Ints
 from nerlab.corpus.model import Text
-from nerlab.messages import progress
 from nerlab.taggers.flair.encoder_cache import EncoderCache
 from nerlab.taggers.vector_file import read_vectors
 
@@ -30,6 +25,10 @@ class Vectors(torch.nn.Module):
 
     size: int
     arguments: dict[str, Any]
+    kinds: ClassVar[dict[str, type[Vectors]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        Vectors.kinds[cls.__name__] = cls
 
     def table(self, text: Text) -> tuple[Any, Ints]:
         raise NotImplementedError
@@ -38,10 +37,8 @@ class Vectors(torch.nn.Module):
         return torch.from_numpy(table[rows]).to(flair.device, torch.float32)
 
 
-def fit_vectors(source: Any, train: Text, language: str) -> Vectors:
-    """`source` is "none", a vector file, an encoder's name or Flair embeddings. Only `train` is fitted on."""
-    if not isinstance(source, str):
-        return FlairVectors(source)
+def fit_vectors(source: str, train: Text, language: str) -> Vectors:
+    """`source` is "none", a vector file or an encoder's name. Only `train` is fitted on."""
     words = _folded(train, language).compact()
     if source == "none":
         return LearnedVectors(sorted(words.values), language)
@@ -118,63 +115,6 @@ class EncoderVectors(Vectors):
             raw = torch.tensor(self.cache.vectors(words.values[start : start + _CHUNK])).to(self.mean)
             parts.append(((raw - self.mean) @ self.projection).cpu())
         return torch.cat(parts).numpy(), words.codes
-
-
-class FlairVectors(Vectors):
-    """Any Flair embeddings, frozen. They may read context and case, so each distinct sentence is embedded, once."""
-
-    def __init__(self, embeddings: Any) -> None:
-        super().__init__()
-        self.embeddings = load_embeddings(dict(embeddings)) if isinstance(embeddings, dict) else embeddings
-        self.size = self.embeddings.embedding_length
-
-    @property
-    def arguments(self) -> dict[str, Any]:  # type: ignore[override]
-        return {"embeddings": self.embeddings.save_embeddings(use_state_dict=False)}
-
-    def table(self, text: Text) -> tuple[Any, Ints]:
-        store = _EMBEDDED.setdefault(self.embeddings, None) or _SentenceStore(self.size)
-        _EMBEDDED[self.embeddings] = store
-        sentences = list(map(tuple, text.by_sentence()))
-        missing = sorted(dict.fromkeys(sentence for sentence in sentences if sentence not in store.starts), key=len)
-        self.embeddings.eval()
-        with progress("Embedding", sum(map(len, missing)), "tokens") as bar, torch.no_grad():
-            for start in range(0, len(missing), 32):
-                batch = missing[start : start + 32]
-                embedded = self.embeddings.embed([flair_sentence(words) for words in batch])
-                for words, sentence in zip(batch, embedded, strict=True):
-                    vectors = torch.stack([token.get_embedding(self.embeddings.get_names()) for token in sentence])
-                    store.add(words, vectors.cpu().numpy())
-                    bar.update(len(words))
-        return store.rows(), ranges(np.array([store.starts[sentence] for sentence in sentences]), text.lengths)
-
-
-def flair_sentence(words: tuple[str, ...] | list[str]) -> Any:
-    # Flair drops empty tokens, which would shift every later one.
-    return Sentence([word or "\N{ZERO WIDTH SPACE}" for word in words])
-
-
-class _SentenceStore:
-    """Token vectors in a temporary file, so that memory does not grow with the corpus."""
-
-    def __init__(self, size: int) -> None:
-        self.size, self.count = size, 0
-        self.starts: dict[tuple[str, ...], int] = {}
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115
-
-    def add(self, sentence: tuple[str, ...], vectors: Floats) -> None:
-        self._file.seek(self.count * self.size * 2)
-        self._file.write(vectors.astype(np.float16).tobytes())
-        self.starts[sentence] = self.count
-        self.count += len(sentence)
-
-    def rows(self) -> Floats:
-        self._file.flush()
-        return np.memmap(self._file, np.float16, "r", shape=(self.count, self.size))
-
-
-_EMBEDDED: weakref.WeakKeyDictionary[Any, _SentenceStore | None] = weakref.WeakKeyDictionary()
-VECTOR_KINDS = {kind.__name__: kind for kind in (LearnedVectors, FileVectors, EncoderVectors, FlairVectors)}
 
 
 def _folded(text: Text, language: str) -> Coded:

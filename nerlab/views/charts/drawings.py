@@ -38,7 +38,7 @@ def _notes(base: Any) -> Any:
 
 
 def heat(data: Any, metric: str) -> Any:
-    plain = {"ticks": False, "domain": False, "labelLimit": 84}
+    plain: dict[str, Any] = {"ticks": False, "domain": False, "labelLimit": 84}
     base = alt.Chart(data).encode(
         alt.X("predicted:N", sort=alt.SortField("column"), axis=alt.Axis(orient="top", labelAngle=-45, **plain)),
         alt.Y("gold:N", sort=alt.SortField("order"), axis=alt.Axis(**plain)),

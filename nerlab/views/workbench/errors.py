@@ -38,7 +38,7 @@ def errors(scene: Scene) -> Tab:
     query = cell.gold.phrases(leading.start[:1], leading.end[:1])[0] if len(leading.start) else state.word.strip()
     heat, axes = _heat(scene)
     tables = {"confusions": lambda: table, "matrix": lambda: scene.filtered(_pair_names(scene)).matrix(on=level)}
-    context = {
+    context: dict[str, Any] = {
         "table": {"rows": shown, "page": page, "subject": subject},
         "heat": axes,
         "query": query,

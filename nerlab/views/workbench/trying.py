@@ -2,9 +2,9 @@
 
 import re
 
+from nerlab.casing.strategies import STRATEGIES
 from nerlab.casing.variants import DEFAULT_VARIANTS
 from nerlab.corpus.case import compose
-from nerlab.run import EXTERNAL
 from nerlab.views.concordance import Lanes
 from nerlab.views.workbench.scene import Scene, Tab
 from nerlab.views.workbench.state import matching
@@ -20,7 +20,7 @@ _TOKEN = re.compile(
 
 def trying(scene: Scene) -> Tab:
     state = scene.state
-    keys = [key for key in matching(scene.run.reachable, test_set=state.test_set) if key.model != EXTERNAL]
+    keys = [key for key in matching(scene.run.reachable, test_set=state.test_set) if key.strategy in STRATEGIES]
     # Each system's first seed, unless it has the chosen one.
     systems = {key.system: key for key in reversed(keys)} | {key.system: key for key in matching(keys, seed=state.seed)}
     sentence = state.sentence.strip() or PRESETS[0]
