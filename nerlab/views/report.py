@@ -78,6 +78,7 @@ def _cell(run: Run, key: Key) -> dict[str, Any]:
         "title": ", ".join(f"{'seed ' * (name == 'seed')}{getattr(key, name)}" for name in named),
         "errors": int(confusions["count"].sum()),
         "breakdown": pages.records(view.breakdown()),
+        "types": pages.records(view.scores("type")),
         "confusions": confusions.iloc[:_TOP_CONFUSIONS, 6:10].to_numpy().tolist(),
         "charts": {"Errors by label": _image(view.matrix(on=level)), "What to fix first": _image(view.budget())}
         if len(confusions)

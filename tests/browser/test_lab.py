@@ -137,6 +137,9 @@ def test_from_a_row_to_its_sentences_and_its_evidence(screen, view, demo):
 
 def test_everything_on_the_overview_opens_its_errors(screen, view, demo):
     screen.tab("Overview")
+    screen.choose("Scores by", "type")
+    expect(screen.panel("Scores")).to_contain_text(f"{100 * view.scores('type').precision[0]:.2f}")
+    screen.choose("Scores by", "system")
     screen.choose("Break down by", "shape")
     expect(screen.panel("Breakdown")).to_contain_text("UPPER")
     screen.choose("Break down by", "known")

@@ -60,7 +60,7 @@ def test_a_click_on_a_breakdown_row_opens_as_many_errors_as_it_counts(demo, leve
     bench = nerlab.Workbench(demo, variant="lower", level=level)
     act(bench, {"breakdown": by, "entity_tokens": True})
     rows = re.findall(
-        r'<tr data-set="(.*?)">.*?(?:<td class="n">([\d,]+)</td>){3}',
+        r'<tr data-set="(.*?)" class.*?(?:<td class="n">([\d,]+)</td>){3}',
         bench._screen["html"].split('aria-label="Budget"')[0],
         re.S,
     )

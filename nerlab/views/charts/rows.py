@@ -37,9 +37,11 @@ def heat(table: pd.DataFrame, axes: tuple[list[str], list[str]] | None = None) -
 
 
 def heat_axes(table: pd.DataFrame) -> tuple[list[str], list[str]]:
-    """The labels that are in most errors: by type, with O and the margins last."""
-    sides = pd.concat([table.errors.set_axis(table.gold), table.errors.set_axis(table.predicted)])
-    most = sides.groupby(level=0).sum().nlargest(MOST_LABELS).index
+    """The labels of the pairs with most errors: by type, with O and the margins last."""
+    most: set[str] = set()
+    for pair in table.sort_values("errors", ascending=False, kind="stable")[["gold", "predicted"]].to_numpy().tolist():
+        if len(most.union(pair)) <= MOST_LABELS:
+            most.update(pair)
     labels = sorted(most, key=lambda label: (label in (OUTSIDE, MISSED, SPURIOUS), label.split("-", 1)[::-1]))
     return [label for label in labels if label != MISSED], [label for label in labels if label != SPURIOUS]
 

@@ -110,7 +110,9 @@ def _lines(scene: Scene, found: Items) -> dict[str, Any]:
             return "✓ correct"
         token = found.start[number]
         what = slices_of(cell, "outcome")[token] if cell.gold.task == "span" else ""
-        sure = "" if cell.confidence is None or np.isnan(cell.confidence[token]) else f"{cell.confidence[token]:.0%}"
+        sure = (
+            "" if cell.confidence is None or np.isnan(cell.confidence[token]) else f"{cell.confidence[token]:.0%} sure"
+        )
         return ", ".join(filter(None, (what, sure)))
 
     return concordance(scene, cell.gold, lanes_of([cell], ["predicted"]), found.start, found.end, note)

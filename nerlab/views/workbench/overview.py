@@ -14,13 +14,10 @@ _MOST_SLICES, _MOST_BARS = 50, 11
 
 def overview(scene: Scene) -> Tab:
     slicings = {name: SLICINGS[name].title for name in available(scene.cell)}
-    parts = [_breakdown(scene, slicings), _budget(scene, slicings), _recommendation(scene)]
-    return Tab(
-        {"grid": pages.score_grid(scene.all_systems)}
-        | {key: value for part in parts for key, value in part.context.items()},
-        {key: value for part in parts for key, value in part.charts.items()},
-        {"scores": scene.all_systems.means} | {key: value for part in parts for key, value in part.tables.items()},
-    )
+    whole = Tab({})
+    for part in (_scores(scene), _breakdown(scene, slicings), _budget(scene, slicings), _recommendation(scene)):
+        whole = Tab(whole.context | part.context, whole.charts | part.charts, whole.tables | part.tables)
+    return whole
 
 
 def errors_in(by: str, name: str, level: str) -> dict[str, Any]:
@@ -28,6 +25,15 @@ def errors_in(by: str, name: str, level: str) -> dict[str, Any]:
     if by == "word":
         return {"tab": "errors", "level": level, "word": name, "match": "exact", "match_case": True}
     return {"tab": "errors", "level": level, "chips": {by: KNOWN[1:] if name == NOT_KNOWN else name}}
+
+
+def _scores(scene: Scene) -> Tab:
+    if scene.state.scores != "type":
+        return Tab({"grid": pages.score_grid(scene.all_systems)}, tables={"scores": scene.all_systems.means})
+    table = scene.selection.scores("type")
+    shown = pages.records(table.sort_values("gold_spans", ascending=False, kind="stable").head(_MOST_SLICES))
+    types = [row | {"patch": errors_in("type", row["slice"], "entities")} for row in shown]
+    return Tab({"types": types}, tables={"scores": lambda: table})
 
 
 def _breakdown(scene: Scene, slicings: dict[str, str]) -> Tab:
@@ -68,6 +74,7 @@ def _recommendation(scene: Scene) -> Tab:
     except NerlabError:
         return Tab({"recommendation": None})
     ranked = sorted(pages.records(table), key=lambda row: -row["expected"])
+    ranked = [row | {"patch": {"system": row["system"], "tab": "errors"}} for row in ranked]
     marker = {"chosen": True, "recased": sum(shares.values())}
     charts, tables = (
         {"curves": [*rows.curves(curve), marker]},

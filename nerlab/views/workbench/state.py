@@ -28,6 +28,7 @@ class State:
     match_case: bool = False
     chips: Mapping[str, Any] = field(default_factory=dict)
     # Overview
+    scores: str = "system"
     breakdown: str = "known"
     entity_tokens: bool = False
     budget: str = ""
