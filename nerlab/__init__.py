@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nerlab.analysis.scores import score
+    from nerlab.analysis.lists import score
     from nerlab.corpus.load import load_corpus
     from nerlab.experiment.collecting import collect
     from nerlab.experiment.demo import demo
@@ -32,7 +32,7 @@ _HOMES = {
     "load_corpus": "corpus.load",
     "open_run": "run",
     "report": "views.report",
-    "score": "analysis.scores",
+    "score": "analysis.lists",
     "train": "experiment.training",
 }
 __all__ = [

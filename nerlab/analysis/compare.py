@@ -8,7 +8,7 @@ from nerlab.analysis import statistics
 from nerlab.analysis.cell import Cell, Columns, overlapping
 from nerlab.analysis.frames import concat, take_rows
 from nerlab.analysis.listings import exact_type, located
-from nerlab.analysis.means import Mean, Select
+from nerlab.analysis.means import Counts, Select, means_of
 from nerlab.analysis.outcomes import entities_of
 from nerlab.analysis.scores import only, slice_names, span_members, unit_counts
 from nerlab.analysis.slices import COMPARABLE, available
@@ -85,14 +85,13 @@ def _compare_slices(a: Sequence[Cell], b: Sequence[Cell], select: Select, by: st
     if len(a) == len(b) == 1:
         counts = {name: count.astype(np.int64) for name, count in counts.items()}
 
-    def side(cells: Sequence[Cell], part: Ints) -> Mean:
-        within = ([only(each, part, size) for each in members[cell]] for cell in cells)
-        counts = [unit_counts(cell, one, other, len(part)) for cell, (one, other) in zip(cells, within, strict=True)]
-        return Mean.of(counts, statistics.TEST_DRAWS)
+    def counted(cell: Cell, part: Ints) -> Counts:
+        expected, found = (only(each, part, size) for each in members[cell])
+        return unit_counts(cell, expected, found, len(part))
 
     present, parts = np.flatnonzero(total) if by else np.arange(1), []
     for part in np.array_split(present, len(present) // 200 + 1) if len(present) else []:
-        first, second = side(a, part), side(b, part)
+        first, second = means_of([[counted(cell, part) for cell in side] for side in (a, b)], statistics.TEST_DRAWS)
         difference, draws = first.score - second.score, first.draws - second.draws
         evidence = np.minimum(first.evidence, second.evidence)
         low, high = statistics.interval(draws, evidence)

@@ -9,6 +9,7 @@ import pyarrow as pa
 from nerlab.analysis.cell import Columns, Key
 from nerlab.corpus.coded import Coded, Ints
 
+_TEXT = pd.StringDtype("pyarrow", np.nan)
 # Categoricals can be compared only if they have the same categories.
 _COMPARABLE = (("gold", "predicted"), ("word", "shown", "given"))
 
@@ -45,6 +46,8 @@ def _series(column: object, categorical: bool) -> object:
         return column
     if categorical:
         return pd.Categorical.from_codes(column.codes, pd.Index(column.values, dtype="str"), validate=False)
-    if len(column) < len(column.values):
-        return pd.array(pa.array(column.tolist(), pa.large_string()), dtype="str")
-    return pd.array(pa.array(column.values, pa.large_string()).take(column.codes), dtype="str")
+    if len(column) < max(len(column.values), 1000):
+        strings = pa.array(column.tolist(), pa.large_string())
+    else:
+        strings = pa.array(column.values, pa.large_string()).take(column.codes)
+    return pd.arrays.ArrowStringArray(strings, dtype=_TEXT)

@@ -11,6 +11,7 @@ from nerlab.analysis.scores import resampled_f1, span_members, unit_counts
 from nerlab.analysis.statistics import ratio
 from nerlab.corpus.coded import Floats, Mask
 
+Counts = tuple[Floats, Floats]
 Select = Callable[[Cell], Mask | None]
 
 
@@ -23,17 +24,27 @@ class Mean:
     draws: Floats
     evidence: Floats
 
-    @classmethod
-    def of(cls, seeds: Sequence[tuple[Floats, Floats]], draws: int) -> "Mean":
-        """From each seed's `unit_counts`."""
-        scores = np.array([ratio(top.sum(axis=0), bottom.sum(axis=0)) for top, bottom in seeds])
-        spread = scores.std(axis=0, ddof=1) if len(seeds) > 1 else np.full(scores.shape[1], np.nan)
-        resampled = sum(resampled_f1(top, bottom, draws) for top, bottom in seeds) / np.float64(len(seeds))
-        return cls(scores.mean(axis=0), spread, np.asarray(resampled), seeds[0][1])
+
+def means_of(sides: Sequence[Sequence[Counts]], draws: int) -> list[Mean]:
+    """For each side, from its seeds' `unit_counts`. All are resampled in one product, which is the costly step."""
+    tops, bottoms = (np.hstack([seed[part] for side in sides for seed in side]) for part in (0, 1))
+    ends = np.cumsum([len(side) * side[0][0].shape[1] for side in sides])[:-1]
+    scores = np.split(ratio(tops.sum(axis=0), bottoms.sum(axis=0)), ends)
+    found = []
+    for side, score, drawn in zip(sides, scores, np.hsplit(resampled_f1(tops, bottoms, draws), ends), strict=True):
+        by_seed = score.reshape(len(side), -1)
+        spread = by_seed.std(axis=0, ddof=1) if len(side) > 1 else np.full(by_seed.shape[1], np.nan)
+        found.append(Mean(by_seed.mean(axis=0), spread, np.mean(np.hsplit(drawn, len(side)), axis=0), side[0][1]))
+    return found
 
 
-def mean_scores(seeds: Sequence[Cell], select: Select) -> Columns:
-    counts = [unit_counts(cell, *span_members(cell, select(cell), None), 1) for cell in seeds]
-    mean = Mean.of(counts, statistics.INTERVAL_DRAWS)
-    low, high = statistics.interval(mean.draws, mean.evidence)
-    return {"score": mean.score, "low": low, "high": high, "seeds": np.array([len(seeds)]), "seed_sd": mean.spread}
+def mean_scores(groups: Sequence[Sequence[Cell]], select: Select) -> list[Columns]:
+    """A row for each group of seeds; all of one test set."""
+    counts = [[unit_counts(cell, *span_members(cell, select(cell), None), 1) for cell in seeds] for seeds in groups]
+    rows = []
+    for seeds, mean in zip(groups, means_of(counts, statistics.INTERVAL_DRAWS), strict=True):
+        low, high = statistics.interval(mean.draws, mean.evidence)
+        rows.append(
+            {"score": mean.score, "low": low, "high": high, "seeds": np.array([len(seeds)]), "seed_sd": mean.spread}
+        )
+    return rows

@@ -1,4 +1,4 @@
-"""Accuracy, precision, recall and F1: of a cell, of its slices, and of plain lists of tags."""
+"""Accuracy, precision, recall and F1: of a cell, and of its slices."""
 
 from __future__ import annotations
 
@@ -15,8 +15,7 @@ from nerlab.analysis.slices import slices_of
 from nerlab.analysis.statistics import ratio
 from nerlab.corpus import spans
 from nerlab.corpus.case import lower
-from nerlab.corpus.coded import Coded, Floats, Ints, Mask, offsets_of
-from nerlab.messages import NerlabError
+from nerlab.corpus.coded import Coded, Floats, Ints, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +82,7 @@ def unit_counts(cell: Cell, gold: Members, predicted: Members, slices: int) -> t
 
 
 def resampled_f1(top: Floats, bottom: Floats, draws: int = statistics.INTERVAL_DRAWS) -> Floats:
+    """`[draw, slice]`, from `unit_counts`."""
     return ratio(*np.hsplit(statistics.resampled(np.hstack([top, bottom]), draws), 2))
 
 
@@ -104,34 +104,6 @@ def truecaser_scores(cell: Cell, tokens: Mask | None) -> Columns:
     gold, predicted = (words.test(lambda word: word != lower(word, cell.gold.language)) & chosen for words in sides)
     counts = (np.array([mask.sum()]) for mask in (gold, predicted, gold & cell.given.equals(cell.text.words)))
     return {name.replace("spans", "words"): column for name, column in from_counts(*counts).items()}
-
-
-def score(gold: Sequence[Sequence[str]], predicted: Sequence[Sequence[str]]) -> dict[str, float]:
-    """Span counts, precision, recall and F1 of two lists of sentences' tags, in any tag scheme."""
-    if any(isinstance(side[0], str) for side in (gold, predicted) if len(side)):
-        raise NerlabError("a flat list of tags; give one list for each sentence")
-    lengths, other = list(map(len, gold)), list(map(len, predicted))
-    if lengths != other:
-        odd = next((n for n, pair in enumerate(zip(lengths, other, strict=False)) if pair[0] != pair[1]), None)
-        where = "numbers of sentences" if odd is None else f"lengths in sentence {odd + 1}"
-        raise NerlabError(f"gold and predicted have different {where}; give one tag for each token")
-    offsets = offsets_of(lengths)
-    expected, found = (spans.decode(_span_tags(side), offsets) for side in (gold, predicted))
-    counts = (np.array(count) for count in (len(expected), len(found), found.found_in(expected).sum()))
-    return {name: value.item() for name, value in from_counts(*counts).items()}
-
-
-def _span_tags(sentences: Sequence[Sequence[str]]) -> Coded:
-    flat: list[str] = []
-    for sentence in sentences:
-        flat.extend(sentence)
-    try:
-        tags = Coded.of(flat)
-    except (TypeError, ValueError):
-        raise NerlabError("tags must be strings such as B-PER; put the names in place of numbers or None") from None
-    if bad := [tag for tag in tags.values if spans.parse(tag) is None]:
-        raise NerlabError(f"tag {bad[0]!r} is not O or a span tag such as B-PER; for token tags use nerlab.collect")
-    return tags
 
 
 def _sliced(cell: Cell, tokens: Mask | None, slicing: tuple[str, list[str]] | None, intervals: bool) -> Columns:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +55,9 @@ class Run(View):
     def means(self) -> pd.DataFrame:
         """F1, or accuracy, as a mean over seeds: with its interval, and its standard deviation between seeds."""
         groups = by_seed(self.keys)
-        parts = [means.mean_scores([self.contents.cell(key) for key in keys], self.selected) for keys in groups]
+        parts: list[Columns] = []
+        for _, alike in groupby(groups, lambda keys: keys[0].test_set):
+            parts += means.mean_scores([[self.contents.cell(key) for key in keys] for keys in alike], self.selected)
         return self._with_context_marked(self._scored(stack([_over_seeds(keys) for keys in groups], parts)))
 
     def tokens(self) -> pd.DataFrame:

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from nerlab.messages import counted
@@ -41,11 +40,6 @@ def asset(name: str) -> str:
     return (TEMPLATES / name).read_text(encoding="utf-8")
 
 
-def records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    names = list(table.columns)
-    return [dict(zip(names, row, strict=True)) for row in table.to_numpy(dtype=object).tolist()]
-
-
 def colours(labels: Iterable[str]) -> dict[str, int]:
     """A place in the palette for each label. Colours repeat, so a label is always written too."""
     return {label: number % _COLOURS for number, label in enumerate(sorted(labels))}
@@ -53,7 +47,7 @@ def colours(labels: Iterable[str]) -> dict[str, int]:
 
 def score_grid(run: Run) -> dict[str, Any]:
     """What the `grid` macro draws."""
-    rows = records(run.means())
+    rows = figures.records(run.means())
     variants = list(dict.fromkeys(row["variant"] for row in rows))
     systems: dict[str, dict[str, Any]] = {}
     for row in rows:

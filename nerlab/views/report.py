@@ -18,6 +18,7 @@ from nerlab.run.sides import by_seed
 from nerlab.views import pages
 from nerlab.views.charts import chart
 from nerlab.views.export import render, save
+from nerlab.views.figures import records
 
 _TOP_CONFUSIONS = 12
 
@@ -60,10 +61,10 @@ def _test_set(view: Run) -> dict[str, Any]:
     if others and not view.depends_on_predictions:
         shared = view.where(variant=view.where(system=first).values_of("variant"))
         tables = (shared.compare(other, first, by=[]) for other in shared.systems if other != first)
-        rows = (row for table in tables for row in pages.records(table))
+        rows = (row for table in tables for row in records(table))
         summary["comparisons"] = [row for row in rows if row["variant"] == row["against_variant"]]
         try:
-            summary["recommendation"] = pages.records(view.recommendation().sort_values("expected", ascending=False))
+            summary["recommendation"] = records(view.recommendation().sort_values("expected", ascending=False))
             summary["curves"], summary["mix"] = _image(view.recommendation(curve=True)), usual_mix(view)
         except NerlabError:
             pass  # there is one casing only, so no mix to weigh
@@ -77,8 +78,8 @@ def _cell(run: Run, key: Key) -> dict[str, Any]:
     return {
         "title": ", ".join(f"{'seed ' * (name == 'seed')}{getattr(key, name)}" for name in named),
         "errors": int(confusions["count"].sum()),
-        "breakdown": pages.records(view.breakdown()),
-        "types": pages.records(view.scores("type")),
+        "breakdown": records(view.breakdown()),
+        "types": records(view.scores("type")),
         "confusions": confusions.iloc[:_TOP_CONFUSIONS, 6:10].to_numpy().tolist(),
         "charts": {"Errors by label": _image(view.matrix(on=level)), "What to fix first": _image(view.budget())}
         if len(confusions)

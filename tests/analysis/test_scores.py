@@ -49,6 +49,12 @@ def test_nothing_to_divide_by_is_nan_but_nothing_found_is_zero():
     assert math.isnan(nerlab.score([["O"]], [["O"]])["f1"])
 
 
+@pytest.mark.parametrize("predicted", [["O", "O"], [["O"]], [["O", "O"], []], [[0, 1]], [["O", None]], [["O", "NN"]]])
+def test_lists_that_are_not_the_golds_tags_are_refused(predicted):
+    with pytest.raises(nerlab.NerlabError):
+        nerlab.score([["O", "O"]], predicted)
+
+
 def test_by_type(tmp_path):
     run = run_of(tmp_path, "Ada/B-PER/B-PER met Bo/B-PER/B-LOC in Oslo/B-LOC/B-LOC")
     assert rows(run.scores(by="type"), "slice", *COUNTS) == [("LOC", 1, 2, 1), ("PER", 2, 1, 1)]

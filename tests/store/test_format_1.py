@@ -7,6 +7,7 @@ import pytest
 from builders import rows
 
 import nerlab
+from nerlab.casing.truecaser import Truecaser
 
 STORED = Path(__file__).with_name("format-1")
 
@@ -28,10 +29,15 @@ def test_its_tables():
 
 
 def test_its_models_still_give_its_tags():
-    view = nerlab.open_run(STORED).where(strategy="truecase", variant="upper")
+    view = nerlab.open_run(STORED).where(strategy="baseline", variant="upper")
     stored = view.cells()[0]
     tagged = view.contents.tag(view.keys[0], stored.text.by_sentence())
     assert tagged.predicted.map(stored.gold.split.relabel).tolist() == stored.predicted.tolist()
+
+
+def test_its_truecaser_still_gives_its_words():
+    stored = nerlab.open_run(STORED).where(strategy="truecase").cells()[0]
+    assert Truecaser(STORED / "models" / "truecaser").restore(stored.text).words.same_as(stored.given)
 
 
 def test_it_can_be_added_to(tmp_path):

@@ -10,7 +10,7 @@ import pandas as pd
 from nerlab.analysis.confusions import MISSED, SPURIOUS
 from nerlab.corpus.spans import OUTSIDE
 from nerlab.messages import NerlabError, counted
-from nerlab.views.figures import count, p_value, percent
+from nerlab.views.figures import count, p_value, percent, records
 
 Row = dict[str, Any]
 MOST_LABELS = 12
@@ -55,13 +55,13 @@ def intervals(table: pd.DataFrame) -> list[Row]:
         {"label": name, "order": names.index(name), "series": kind}
         | _points(value=row[column], low=row.get("low", math.nan), high=row.get("high", math.nan))
         | {"note": percent(row[column], 1), "tip": f"{name}, {kind}: {percent(row[column])}"}
-        for name, kind, row in zip(names, series, _within_limit(table).to_dict("records"), strict=True)
+        for name, kind, row in zip(names, series, records(_within_limit(table)), strict=True)
     ]
 
 
 def forest(table: pd.DataFrame) -> list[Row]:
     rows, several = [], table.by.nunique() > 2
-    for order, row in enumerate(_within_limit(table).to_dict("records")):
+    for order, row in enumerate(records(_within_limit(table))):
         name = f"{row['by'].replace('_', ' ')}: {row['slice']}" if several and order else row["slice"]
         note = f"{percent(row['difference'], signed=True)}, p {p_value(row['p_holm'])}"
         bounds = f"interval {percent(row['low'])} to {percent(row['high'])}"
@@ -76,7 +76,7 @@ def forest(table: pd.DataFrame) -> list[Row]:
 
 def budget(table: pd.DataFrame, most: int = _MOST_BARS) -> list[Row]:
     rows = []
-    for order, row in enumerate(table.head(most).to_dict("records")):
+    for order, row in enumerate(records(table.head(most))):
         now, note = row["score_if_fixed"] - row["gain"], percent(row["gain"], signed=True)
         tip = f"{row['slice']}: {note}; {percent(row['cumulative'])} with those above fixed too"
         rows.append(

@@ -24,6 +24,7 @@ from nerlab.views import pages
 from nerlab.views.charts import chart
 from nerlab.views.charts.drawings import DRAWINGS, styled
 from nerlab.views.export import render, save
+from nerlab.views.figures import records
 from nerlab.views.images import vega_script
 from nerlab.views.workbench.errors import errors
 from nerlab.views.workbench.scene import Scene
@@ -72,7 +73,7 @@ class Workbench(anywidget.AnyWidget):
         widget, _ = self._repr_mimebundle_() or ({}, {})
         scene, style = self._scene, pages.asset("page.css")
         context = {"grid": pages.score_grid(scene.all_systems), "metric": self._run.metric, "key": scene.key}
-        rows = pages.records(scene.selection.breakdown(on=scene.level))
+        rows = records(scene.selection.breakdown(on=scene.level))
         display(widget, raw=True)
         display({"text/html": pages.render("static.html", **context, rows=rows, style=style)}, raw=True)
 

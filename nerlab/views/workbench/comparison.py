@@ -6,8 +6,8 @@ from nerlab.analysis.cell import Key
 from nerlab.analysis.compare import CHANGES, changed_spans
 from nerlab.analysis.slices import COMPARABLE, SLICINGS, available
 from nerlab.run.sides import paired_seeds
-from nerlab.views import pages
 from nerlab.views.charts import rows
+from nerlab.views.figures import records
 from nerlab.views.workbench.lines import concordance, lanes_of
 from nerlab.views.workbench.overview import errors_in
 from nerlab.views.workbench.scene import Scene, Tab
@@ -38,7 +38,7 @@ def comparison(scene: Scene) -> Tab:
     counts = dict(zip(CHANGES, change.counts().tolist(), strict=True))
     listed, lanes = spans.take(change.is_value(state.change)), lanes_of([scene.cell, other], names)
     context = {
-        "overall": pages.records(table.head(1))[0],
+        "overall": records(table.head(1))[0],
         "names": names,
         "seeds": [scene.key.seed, other.key.seed],
         "counts": counts if view.task == "span" else {name: counts[name] for name in CHANGES[:3]},
@@ -59,6 +59,6 @@ def _name(side: dict[str, str], other: dict[str, str]) -> str:
 def _truecaser(scene: Scene, key: Key) -> dict[str, Any]:
     """The system's token errors, split by whether its truecaser had the word right."""
     place = {"system": key.system, "variant": key.variant, "seed": key.seed}
-    split = pages.records(scene.all_systems.where(**place).breakdown("truecaser"))
+    split = records(scene.all_systems.where(**place).breakdown("truecaser"))
     linked = [row | {"patch": errors_in("truecaser", row["slice"], "tokens") | place} for row in split]
     return {"system": key.system, "rows": linked}

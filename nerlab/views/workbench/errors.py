@@ -12,9 +12,9 @@ from nerlab.analysis.levels import Items
 from nerlab.analysis.slices import slices_of
 from nerlab.corpus.spans import OUTSIDE
 from nerlab.run import Run
-from nerlab.views import pages
 from nerlab.views.charts import rows
 from nerlab.views.concordance import Lanes
+from nerlab.views.figures import records
 from nerlab.views.workbench.lines import concordance, lanes_of
 from nerlab.views.workbench.scene import Scene, Tab, paged
 
@@ -25,7 +25,7 @@ def errors(scene: Scene) -> Tab:
     state, cell, level = scene.state, scene.cell, scene.level
     table = _sorted(confusion_table(scene), state.sort, state.descending)
     page = paged(len(table), state.page, _PAGE)
-    shown = pages.records(table.iloc[page["start"] : page["stop"], 6:])
+    shown = records(table.iloc[page["start"] : page["stop"], 6:])
     subject = table.columns[6]
     for row in shown:
         row["key"] = [row[subject], row["gold"], row["predicted"]]
@@ -46,7 +46,7 @@ def errors(scene: Scene) -> Tab:
     }
     if (train := cell.gold.train) is not None:
         counts = scene.selection.evidence(query) if query else pd.DataFrame()
-        context["evidence"], tables["evidence"] = pages.records(counts.head(_MOST_EVIDENCE)), lambda: counts
+        context["evidence"], tables["evidence"] = records(counts.head(_MOST_EVIDENCE)), lambda: counts
     context["concordance"] = _training_lines(scene, train, query) if train and state.evidence else _lines(scene, found)
     errors_only = scene.selection.where(errors=level)
     tables["errors"] = errors_only.entities if level == "entities" else errors_only.tokens

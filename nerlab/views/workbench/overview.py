@@ -7,6 +7,7 @@ from nerlab.analysis.slices import KNOWN, SLICINGS, available
 from nerlab.messages import NerlabError
 from nerlab.views import pages
 from nerlab.views.charts import rows
+from nerlab.views.figures import records
 from nerlab.views.workbench.scene import Scene, Tab
 
 _MOST_SLICES, _MOST_BARS = 50, 11
@@ -31,7 +32,7 @@ def _scores(scene: Scene) -> Tab:
     if scene.state.scores != "type":
         return Tab({"grid": pages.score_grid(scene.all_systems)}, tables={"scores": scene.all_systems.means})
     table = scene.selection.scores("type")
-    shown = pages.records(table.sort_values("gold_spans", ascending=False, kind="stable").head(_MOST_SLICES))
+    shown = records(table.sort_values("gold_spans", ascending=False, kind="stable").head(_MOST_SLICES))
     types = [row | {"patch": errors_in("type", row["slice"], "entities")} for row in shown]
     return Tab({"types": types}, tables={"scores": lambda: table})
 
@@ -43,7 +44,7 @@ def _breakdown(scene: Scene, slicings: dict[str, str]) -> Tab:
     can_narrow = level == "tokens" and scene.run.task == "span"
     on = "entity tokens" if can_narrow and scene.state.entity_tokens else level
     table = scene.selection.breakdown(by, on=on)
-    shown = pages.records(table.nlargest(_MOST_SLICES, "mistakes") if SLICINGS[by].open_ended else table)
+    shown = records(table.nlargest(_MOST_SLICES, "mistakes") if SLICINGS[by].open_ended else table)
     for row in shown:
         whole = by == "known" and row["slice"] not in (*KNOWN, NOT_KNOWN)
         row["patch"] = {"tab": "errors", "level": level, "chips": {}} if whole else errors_in(by, row["slice"], level)
@@ -73,7 +74,7 @@ def _recommendation(scene: Scene) -> Tab:
         table, curve = view.recommendation(mix), view.recommendation(mix, curve=True)
     except NerlabError:
         return Tab({"recommendation": None})
-    ranked = sorted(pages.records(table), key=lambda row: -row["expected"])
+    ranked = sorted(records(table), key=lambda row: -row["expected"])
     ranked = [row | {"patch": {"system": row["system"], "tab": "errors"}} for row in ranked]
     marker = {"chosen": True, "recased": sum(shares.values())}
     charts, tables = (
