@@ -62,7 +62,7 @@ def _matching(texts: Coded, folded: Coded, wanted: Any, step: Conditions, fold: 
         return np.logical_or.reduce([np.zeros(len(texts), bool), *found])
     if not step.get("match_case"):
         texts, queries = folded, [fold(query) for query in queries]
-    if match == "exact":
+    if match == "exact" or not queries:
         return texts.isin(queries)
     return texts.test(re.compile("|".join(map(re.escape, queries))).search)
 

@@ -181,6 +181,8 @@ def _over_seeds(keys: Sequence[Key]) -> Key:
 def _slices(cell: Cell, by: By) -> Coded:
     if isinstance(by, str):
         return slices_of(cell, by)
+    if not callable(by):
+        raise NerlabError(f"by is {by!r}; give one slice's name, or a function of the table of tokens")
     tokens = stack([cell.key], [listings.tokens(cell, None)], categorical=True)
     given = by(tokens)
     if np.ndim(given) != 1 or len(given) != len(tokens):

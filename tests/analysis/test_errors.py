@@ -112,6 +112,7 @@ def test_the_budget_equals_rescoring(demo):
         ({"word": "new york"}, ["New", "York"]),
         ({"word": "ew yo", "match": "contains"}, ["New", "York"]),
         ({"word": "york turkey"}, []),
+        ({"word": [], "match": "contains"}, []),
         ({"gold": "LOC", "errors": True, "sentence": 0}, ["Turkey", "York"]),
         ({"mention": "new york"}, ["New", "York"]),
     ],

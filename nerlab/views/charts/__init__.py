@@ -61,7 +61,10 @@ def chart(table: pd.DataFrame) -> Figure:
         raise NerlabError(f"{len(groups)} panels, past the limit of {_MOST_PANELS}; choose some with run.where(...)")
     panels = []
     for _, part in groups:
-        data = rows_of(part)
+        try:
+            data = rows_of(part)
+        except (KeyError, AttributeError) as error:
+            raise NerlabError(f"the chart lacks a column ({error}); keep all of the table's columns") from None
         panel = DRAWINGS[kind](alt.InlineData(values=data), rows.metric_of(part))
         title = {"title": rows.labels(part.head(1), splitting)[0]} if splitting else {}
         panels.append(panel.properties(**title, **rows.size(kind, data)))
