@@ -25,7 +25,7 @@ def patches(screen):
     ]
     for name, options in re.findall(r'<select data-state="(\w+)"(.*?)</select>', screen["html"], re.S):
         found += [{name: html.unescape(value)} for value in re.findall(r'value="(.*?)"', options)]
-    return found + [row["patch"] for rows in screen["charts"].values() for row in rows if "patch" in row]
+    return found + [row["patch"] for rows in json.loads(screen["charts"]).values() for row in rows if "patch" in row]
 
 
 @pytest.fixture(params=["demo", "token task", "no errors", "no entities", "uneven"])

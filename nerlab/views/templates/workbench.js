@@ -40,7 +40,7 @@ function render({ model, el }) {
     const hadFocus = root.contains(document.activeElement);
     morph(root, page.content, typing);
     if (hadFocus && !root.contains(document.activeElement)) root.querySelector("[role=tab][aria-selected=true]").focus();
-    await charts.draw(root, screen.charts);
+    await charts.draw(root, JSON.parse(screen.charts));
     if (!waiting) root.ariaBusy = "false";
     root.dataset.serial = screen.serial;
   }
@@ -160,7 +160,7 @@ class Charts {
     const isNew = chart.node.parentNode !== slot;
     if (isNew) slot.replaceChildren(chart.node);
     const resized = isNew && resize(chart);
-    if (chart.rows !== (chart.rows = JSON.stringify(rows))) chart.view.data("rows", structuredClone(rows));
+    if (chart.rows !== (chart.rows = JSON.stringify(rows))) chart.view.data("rows", rows);
     else if (!resized) return;
     await this.redraw(chart);
   }

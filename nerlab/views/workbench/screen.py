@@ -1,5 +1,6 @@
 """A scene as one page: the header, the open tab, and the rows of its charts."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
@@ -45,7 +46,8 @@ def screen(scene: Scene, status: str) -> dict[str, Any]:
         choices=_choices(scene),
         chips={name: listing(listed(wanted), 3) for name, wanted in scene.state.chips.items()},
     )
-    return {"html": html, "charts": tab.charts}
+    # As text, which the layers between kernel and browser pass on without walking through it.
+    return {"html": html, "charts": json.dumps(tab.charts)}
 
 
 def _choices(scene: Scene) -> dict[str, list[Any]]:
