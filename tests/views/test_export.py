@@ -61,6 +61,7 @@ def test_an_unknown_suffix_is_refused(tmp_path):
         nerlab.export(TABLE, tmp_path / "a.docx")
 
 
+ONE_CELL = {"strategy": "baseline", "variant": "lower"}
 CHARTED = {
     "scores": (lambda run: run.scores(), "bilstm-augment"),
     "by type": (lambda run: run.where(variant="lower").scores(by="type"), "MISC"),
@@ -80,6 +81,11 @@ def test_each_table_has_a_chart(demo, name):
     table, label = CHARTED[name]
     svg = ElementTree.fromstring(render(nerlab.chart(table(demo)), "svg"))
     assert label in " ".join(svg.itertext())
+
+
+def test_the_budget_has_one_line_and_the_scores_one_legend(demo):
+    budget, scores = (render(nerlab.chart(t), "svg") for t in (demo.where(**ONE_CELL).budget(), demo.scores()))
+    assert (budget.count(b'class="mark-line'), scores.count(b'role-legend"')) == (1, 1)
 
 
 def test_words_stay_text_in_a_chart(tmp_path):

@@ -1,4 +1,4 @@
-"""How each kind of chart looks. A drawing depends on no row, so a live chart is compiled once and then only fed."""
+"""How each kind of chart looks. The workbench's depend on no row, so they are compiled once and then only fed."""
 
 from collections.abc import Callable
 from typing import Any
@@ -54,7 +54,9 @@ def heat(data: Any, metric: str) -> Any:
 
 
 def intervals(data: Any, metric: str) -> Any:
-    series: dict[str, Any] = {"sort": None, "title": None, "legend": alt.Legend(orient="top", columns=3)}
+    # Colour and shape share a legend only if they have the very same domain.
+    names = alt.Scale(domain=list(dict.fromkeys(row["series"] for row in data.values)))
+    series: dict[str, Any] = {"scale": names, "title": None, "legend": alt.Legend(orient="top", columns=3)}
     base = alt.Chart(data).encode(
         _ROW, yOffset=alt.YOffset("series:N", sort=None), color=alt.Color("series:N", **series)
     )
@@ -80,10 +82,11 @@ def budget(data: Any, metric: str) -> Any:
     base = alt.Chart(data).encode(_ROW, _KEY)
     title = f"{metric} points recovered: alone (bars), with those above (line)"
     alone = base.mark_bar(color=_BLUE, height={"band": 0.7}, cornerRadiusEnd=2, aria=False)
-    together = base.mark_line(color=_ORANGE, point={"color": _ORANGE, "size": 28}, aria=False)
+    # With a key, each point would be a line of its own.
+    together = alt.Chart(data).mark_line(color=_ORANGE, point={"color": _ORANGE, "size": 28}, aria=False)
     return alt.layer(
         alone.encode(alt.X("value:Q", title=title, axis=alt.Axis(tickCount=6))),
-        together.encode(x="cumulative:Q", order="order:Q"),
+        together.encode(_ROW, x="cumulative:Q", order="order:Q"),
         _notes(base),
         _targets(base),
     )
