@@ -75,3 +75,12 @@ def test_dev_is_cut_from_train_by_document_and_nothing_is_fitted_on_test(tmp_pat
     said = capsys.readouterr().out
     assert "documents of the" in said and "held out as dev" in said and "EPOCH" not in said.upper()
     assert runs[0].where(test_set="dev").tokens().equals(runs[1].where(test_set="dev").tokens())
+
+
+def test_truecase_both_is_case_blind_on_every_variant(tmp_path):
+    linear = nerlab.Model("linear", vectors="none", steps=15)
+    run = train(tmp_path, models=linear, strategies="truecase-both", variants=["original", "title"])
+    original, title = (run.where(variant=variant).tokens() for variant in ("original", "title"))
+    assert title.shown.tolist() == [word.capitalize() for word in title.word]
+    assert title.given.tolist() == original.given.tolist() != original.word.tolist()
+    assert run.grid().iloc[0].nunique() == 1 and run.scores().correct_spans[0] > 0
