@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -17,6 +19,13 @@ def bundled(path: str) -> Path:
     """A file of the repository that the wheel carries too."""
     package = Path(__file__).parent
     return (package / "bundled" if (package / "bundled").is_dir() else package.parent) / path
+
+
+def numbered(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
+    """`stem.suffix`, `stem-2.suffix` and so on, for a file that must not replace another."""
+    yield folder / f"{stem}.{suffix}"
+    for number in count(2):
+        yield folder / f"{stem}-{number}.{suffix}"
 
 
 def fingerprint(path: Path) -> str:

@@ -5,7 +5,6 @@ import json
 import os
 import re
 import sys
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from nerlab.messages import NerlabError, notify
-from nerlab.paths import bundled
+from nerlab.paths import bundled, numbered
 from nerlab.run import Run
 
 _TEMPLATE = bundled("notebooks/02-analysis.ipynb")
@@ -59,8 +58,7 @@ def own_notebook(run: Run, folder: Path) -> tuple[Path, Any]:
     notebook.cells[0].metadata["jupyter"] = {"source_hidden": True}
     notebook.metadata["nerlab"] = {"run": str(run.path), "sources": _digest(notebook)}
     stem = "analysis-" + re.sub(r"[^A-Za-z0-9_]+", "-", run.path.name).strip("-")
-    files = (folder / f"{stem}{f'-{number}' * (number > 1)}.ipynb" for number in count(1))
-    for file in files:
+    for file in numbered(folder, stem, "ipynb"):
         if not file.exists() or _is_unedited(file, run):
             break
         notify(f"{file.name} is left as it is, since it was edited or shows another run")

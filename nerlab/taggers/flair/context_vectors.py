@@ -44,7 +44,7 @@ class ContextVectors(Vectors):
             return torch.nn.functional.layer_norm(mean, mean.shape[1:])
 
         def embed(new: Text, into: Floats) -> None:
-            windows = [window for sentence in subwords.windows(new.words, new.offsets) for window in sentence]
+            windows = subwords.windows(new.words, new.offsets)
             subwords.read(windows, layers, flair.device, into)
 
         return _store_of(model, self.size).table(text, embed)

@@ -8,12 +8,12 @@ from typing import Any
 import flair
 import numpy as np
 import torch
-from flair.embeddings import TokenEmbeddings
 from flair.embeddings.base import register_embeddings
 
 from nerlab.corpus import case
 from nerlab.corpus.coded import Coded, Ints
 from nerlab.corpus.model import Text
+from nerlab.taggers.flair.text_embeddings import TextEmbeddings
 from nerlab.taggers.flair.vectors import Vectors
 
 _CHARACTERS = 14  # a longer word keeps its two ends
@@ -32,11 +32,10 @@ class Encoded:
 
 
 @register_embeddings
-class NerlabEmbeddings(TokenEmbeddings):
+class NerlabEmbeddings(TextEmbeddings):
     """With `fold_as`, a language, words are folded first, so that a caseless model is case-blind in Flair too."""
 
     def __init__(self, alphabet: str, vectors: Vectors, fold_as: str | None) -> None:
-        self.name = "nerlab"
         super().__init__()
         self.alphabet, self.vectors, self.fold_as = alphabet, vectors, fold_as
         self.characters = torch.nn.Embedding(len(alphabet) + 2, _CHARACTER_SIZE)
@@ -73,16 +72,8 @@ class NerlabEmbeddings(TokenEmbeddings):
         vectors = self.vectors(encoded.vector_table, encoded.vector_rows[tokens])
         return torch.cat([torch.nn.functional.embedding(inverse.view(tokens.shape), own), vectors], dim=-1)
 
-    def _add_embeddings_internal(self, sentences: list[Any]) -> list[Any]:
-        text = Text.of([[token.text for token in sentence] for sentence in sentences])
-        vectors = self(self.encode(text), np.arange(len(text.words)))
-        for token, vector in zip((token for sentence in sentences for token in sentence), vectors, strict=True):
-            token.set_embedding(self.name, vector)
-        return sentences
-
-    def _everything_embedded(self, data_points: object) -> bool:
-        # Every nerlab model has this name, so vectors left on a sentence may be another model's.
-        return False
+    def token_vectors(self, text: Text) -> torch.Tensor:
+        return self(self.encode(text), np.arange(len(text.words)))
 
     def to_params(self) -> dict[str, Any]:
         vectors = {"kind": type(self.vectors).__name__, "arguments": self.vectors.arguments}

@@ -8,7 +8,6 @@ from typing import Any
 import flair
 import numpy as np
 import torch
-from flair.embeddings import TokenEmbeddings
 from flair.embeddings.base import register_embeddings
 from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast
@@ -17,6 +16,7 @@ from nerlab.corpus import case
 from nerlab.corpus.coded import Coded, Ints
 from nerlab.corpus.model import Text
 from nerlab.taggers.flair.subwords import Padded, Subwords
+from nerlab.taggers.flair.text_embeddings import TextEmbeddings
 
 _HINT_SCALE = 3.0  # the hints start from nothing, so they learn faster than the encoder
 
@@ -30,14 +30,12 @@ class Spelt:
 
 
 @register_embeddings
-class HintedEncoder(TokenEmbeddings):
+class HintedEncoder(TextEmbeddings):
     """Over an uncased encoder, case never changes the subwords. With `case_blind`, it does not reach the model."""
 
     def __init__(self, model: Any, tokenizer: Any, language: str, case_hint: bool, case_blind: bool) -> None:
-        self.name = "nerlab"
         super().__init__()
         self.model, self.subwords = model, Subwords(tokenizer, model.config)
-        self.options = {"language": language, "case_hint": case_hint, "case_blind": case_blind}
         self.language, self.case_hint, self.case_blind = language, case_hint, case_blind
         # Most of the weights, and few of them would be touched by a small corpus.
         table = model.get_input_embeddings().requires_grad_(False)
@@ -62,23 +60,16 @@ class HintedEncoder(TokenEmbeddings):
             inputs = inputs + _HINT_SCALE * self.hints(torch.from_numpy(spelt.shapes[batch.owners]).to(inputs.device))
         return self.model(inputs_embeds=inputs, attention_mask=batch.inputs["attention_mask"])[0][batch.firsts]
 
-    def _add_embeddings_internal(self, sentences: list[Any]) -> list[Any]:
-        text = Text.of([[token.text for token in sentence] for sentence in sentences])
+    def token_vectors(self, text: Text) -> torch.Tensor:
         spelt = self.spell(text)
-        windows = [window for sentence in self.subwords.windows(spelt.words, text.offsets) for window in sentence]
-        vectors = self(spelt, self.subwords.pad(windows, flair.device))
-        for token, vector in zip((token for sentence in sentences for token in sentence), vectors, strict=True):
-            token.set_embedding(self.name, vector)
-        return sentences
-
-    def _everything_embedded(self, data_points: object) -> bool:
-        return False
+        return self(spelt, self.subwords.pad(self.subwords.windows(spelt.words, text.offsets), flair.device))
 
     def to_params(self) -> dict[str, Any]:
         tokenizer, config = self.subwords.tokenizer, self.model.config.to_dict()
         markers = {name: getattr(tokenizer, name) for name in ("unk_token", "pad_token", "model_max_length")}
         saved = {"config": config | {"_name_or_path": ""}, "tokenizer": tokenizer.backend_tokenizer.to_str()}
-        return saved | {"markers": markers, "options": self.options}
+        options = {"language": self.language, "case_hint": self.case_hint, "case_blind": self.case_blind}
+        return saved | {"markers": markers, "options": options}
 
     @classmethod
     def from_params(cls, params: dict[str, Any]) -> HintedEncoder:

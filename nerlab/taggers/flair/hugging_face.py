@@ -35,7 +35,7 @@ class HuggingFaceTagger:
         labels = [self.model.config.id2label[number] for number in range(self.model.config.num_labels)]
         probabilities = np.zeros((len(text.words), len(labels)), np.float32)
         subwords, was_training = Subwords(self.tokenizer, self.model.config), self.model.training
-        windows = [window for sentence in subwords.windows(text.words, text.offsets) for window in sentence]
+        windows = subwords.windows(text.words, text.offsets)
         try:
             self.model.eval()
             subwords.read(windows, self._probabilities, self.model.device, probabilities)

@@ -57,8 +57,11 @@ class Subwords:
         spelt = self.tokenizer([f" {word}" for word in words.values], add_special_tokens=False, verbose=False)
         return [ids[: self.room // 4] or [self.tokenizer.unk_token_id] for ids in spelt["input_ids"]]
 
-    def windows(self, words: Coded, offsets: Ints) -> list[list[Window]]:
-        """For each passage. One too long is read in overlapping windows, and each answers for its middle."""
+    def windows(self, words: Coded, offsets: Ints) -> list[Window]:
+        return [window for passage in self.windows_by_passage(words, offsets) for window in passage]
+
+    def windows_by_passage(self, words: Coded, offsets: Ints) -> list[list[Window]]:
+        """A passage that is too long is read in overlapping windows, and each answers for its middle."""
         pieces = self.pieces(words)
         passages = ((first, words.codes[first:end].tolist()) for first, end in pairwise(offsets.tolist()))
         return [list(self._cut(first, [pieces[code] for code in codes])) for first, codes in passages]

@@ -42,7 +42,7 @@ def train(job: Job) -> TransformerTagger:
         # Every casing is cut at the same sentences, so that an epoch can draw a casing for each passage.
         spelt, casings, text = embeddings.spell(data.text), len(job.train.casings), job.train.split.text
         bounds = passages(text, model.subword_counts(data.text, spelt).reshape(casings, -1).max(axis=0), model.window)
-        windows = subwords.windows(spelt.words, offsets_of(np.tile(np.diff(bounds), casings)))
+        windows = subwords.windows_by_passage(spelt.words, offsets_of(np.tile(np.diff(bounds), casings)))
         sizes = np.array([sum(len(window.ids) for window in passage) for passage in windows])
 
         def next_epoch() -> list[Batch]:
@@ -75,7 +75,7 @@ class TransformerTagger(CrfTagger):
         self.eval()
         spelt, subwords = self.embeddings.spell(text), self.embeddings.subwords
         bounds = passages(text, self.subword_counts(text, spelt), self.window)
-        windows = [window for passage in subwords.windows(spelt.words, bounds) for window in passage]
+        windows = subwords.windows(spelt.words, bounds)
         emissions = np.empty((len(text.words), len(self.label_dictionary) - 2), np.float32)
         subwords.read(windows, lambda batch: self.emissions(spelt, batch), flair.device, emissions)
         return self.decoded(text, lambda tokens: emissions[tokens.T], True)

@@ -18,7 +18,7 @@ from IPython.display import display
 from nerlab.analysis.cell import Key
 from nerlab.analysis.filters import MATCHES
 from nerlab.messages import NerlabError, check_choice, counted
-from nerlab.paths import PathLike
+from nerlab.paths import PathLike, numbered
 from nerlab.run import Run, open_run
 from nerlab.views import pages
 from nerlab.views.charts import chart
@@ -106,8 +106,7 @@ class Workbench(anywidget.AnyWidget):
             return str(error)
         parts = (table, scene.key.system, scene.key.variant, scene.state.word.strip()[:30])
         stem = re.sub(r"[^\w.]+", "-", "-".join(parts))[:60].strip("-.")
-        files = (self._exports / f"{stem}{f'-{number}' * (number > 1)}.{format}" for number in count(1))
-        file = next(file for file in files if not file.exists())
+        file = next(file for file in numbered(self._exports, stem, format) if not file.exists())
         self.send({"download": file.name}, [contents])
         try:
             save(contents, file)

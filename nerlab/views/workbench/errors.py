@@ -23,7 +23,7 @@ _PAGE, _MOST_EVIDENCE = 10, 30
 
 def errors(scene: Scene) -> Tab:
     state, cell, level = scene.state, scene.cell, scene.level
-    table = _sorted(confusion_table(scene), state.sort, state.descending)
+    table = _sorted(scene.selection.confusions(state.group, on=level), state.sort, state.descending)
     page = paged(len(table), state.page, _PAGE)
     shown = records(table.iloc[page["start"] : page["stop"], 6:])
     subject = table.columns[6]
@@ -51,10 +51,6 @@ def errors(scene: Scene) -> Tab:
     errors_only = scene.selection.where(errors=level)
     tables["errors"] = errors_only.entities if level == "entities" else errors_only.tokens
     return Tab(context, {"heat": heat} if heat else {}, tables)
-
-
-def confusion_table(scene: Scene) -> pd.DataFrame:
-    return scene.selection.confusions(scene.state.group, on=scene.level)
 
 
 def _sorted(table: pd.DataFrame, column: str, descending: bool) -> pd.DataFrame:
