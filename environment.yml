@@ -10,6 +10,7 @@ dependencies:
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyterlab>=4.2
+  - loky>=3.5
   - nbclient>=0.10
   - nbformat>=5.10
   - numpy>=2
@@ -20,6 +21,7 @@ dependencies:
   - python-crfsuite>=0.9.11
   - pytorch-cpu>=2.6
   - scikit-learn>=1.4
+  - scipy>=1.13
   - threadpoolctl>=3
   - tqdm>=4.66
   - transformers>=4.57,<5

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 
@@ -34,6 +34,10 @@ def notify(message: str) -> None:
 
 def progress(description: str, total: int, unit: str) -> Any:
     """A bar with the time left, for terminal or notebook, which shows only if the work takes a while."""
+    return make_bar(description, total, unit)
+
+
+def _tqdm(description: str, total: int, unit: str) -> Any:
     from tqdm.auto import tqdm
 
     quiet = not _log.isEnabledFor(logging.INFO)
@@ -49,6 +53,10 @@ def progress(description: str, total: int, unit: str) -> Any:
         mininterval=pause,
         disable=quiet,
     )
+
+
+# A worker process has another, which reports to its parent.
+make_bar: Callable[[str, int, str], Any] = _tqdm
 
 
 def listing(items: Iterable[object], most: int = 12) -> str:

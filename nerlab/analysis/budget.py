@@ -5,6 +5,7 @@ import numpy as np
 from nerlab.analysis.cell import Cell, Columns, overlapping
 from nerlab.analysis.levels import memberships
 from nerlab.analysis.outcomes import entities_of
+from nerlab.analysis.scores import f1_counts
 from nerlab.analysis.statistics import ratio
 from nerlab.corpus.coded import Coded, Floats, Ints, Mask
 
@@ -19,13 +20,13 @@ def budget(cell: Cell, tokens: Mask | None, slices: Coded) -> Columns:
     wrong = np.flatnonzero(found.wrong)
     wrong = wrong[overlapping(found.start[wrong], found.end[wrong], tokens)]
     gained, dropped = found.gold_spans[wrong], found.predicted_spans[wrong]
-    correct, spans, size = cell.found.sum(), len(cell.gold.spans) + len(cell.spans), len(slices.values)
+    (twice_correct, spans), size = f1_counts(cell, cell.labelled), len(slices.values)
 
     def sums(rows: Ints, codes: Ints) -> Floats:
         return np.array([np.bincount(codes, side[rows], size) for side in (gained, dropped)])
 
     def rescored(fixed: Floats) -> Floats:
-        return ratio(2 * (correct + fixed[0]), spans + fixed[0] - fixed[1])
+        return ratio(twice_correct + 2 * fixed[0], spans + fixed[0] - fixed[1])
 
     rows, codes = memberships(found.start[wrong], found.end[wrong], slices)
     errors, alone = np.bincount(codes, minlength=size), rescored(sums(rows, codes))
@@ -39,7 +40,7 @@ def budget(cell: Cell, tokens: Mask | None, slices: Coded) -> Columns:
     return {
         "slice": Coded(order, slices.values),
         "errors": errors[order],
-        "gain": alone[order] - ratio(2 * correct, spans),
+        "gain": alone[order] - ratio(twice_correct, spans),
         "score_if_fixed": alone[order],
         "cumulative": together[: len(order)],
     }

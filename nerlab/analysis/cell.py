@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -13,7 +13,7 @@ from nerlab.casing.variants import recaser
 from nerlab.corpus.case import fold
 from nerlab.corpus.coded import Coded, Floats, Ints, Mask, offsets_of, ranges
 from nerlab.corpus.model import Split, Task, Text
-from nerlab.corpus.spans import Spans, decode, type_of
+from nerlab.corpus.spans import OUTSIDE, Spans, decode, to_iob2, type_of
 
 T = TypeVar("T")
 Columns = dict[str, Any]
@@ -49,11 +49,15 @@ class _Remembering:
 
 @dataclass(eq=False)
 class GoldSet(_Remembering):
-    """A split under its label map. `training` gives the run's training split, under the same map, or None."""
+    """A split under its label map. `training` gives the run's training split, under the same map, or None.
+
+    `in_folds` marks the training split itself, as cross-validation tests it.
+    """
 
     split: Split
     language: str
     training: Callable[[], GoldSet | None] = lambda: None
+    in_folds: bool = False
 
     @property
     def text(self) -> Text:
@@ -107,7 +111,10 @@ class GoldSet(_Remembering):
 
 @dataclass(eq=False)
 class Cell(_Remembering):
-    """One system, seed, test set and variant. The optional columns are as in the store's `Output`."""
+    """One system, seed, test set and variant. The optional columns are as in the store's `Output`.
+
+    Where `labelled` is false, `predicted` repeats the gold, so that there is no error, and nothing may be counted.
+    """
 
     key: Key
     gold: GoldSet
@@ -116,6 +123,7 @@ class Cell(_Remembering):
     stored_shown: Coded | None = None
     stored_given: Coded | None = None
     seen: Mask | None = None
+    labelled: Mask | None = None
 
     @property
     def text(self) -> Text:
@@ -127,6 +135,12 @@ class Cell(_Remembering):
             return self.stored_shown
         variant = self.key.variant
         return self.gold.remember(("shown", variant), lambda: self.text.words.map(recaser(variant, self.gold.language)))
+
+    def against(self, gold: GoldSet) -> Cell:
+        """The same output, scored against other tags for the same text."""
+        cell = replace(self, gold=gold, _memory={})
+        cell.spans = self.spans
+        return cell
 
     @property
     def given(self) -> Coded:
@@ -144,6 +158,23 @@ class Cell(_Remembering):
     def found(self) -> Mask:
         """Which gold spans were predicted exactly."""
         return ~self.wrong if self.gold.task == "token" else self.gold.spans.found_in(self.spans)
+
+
+def completed(gold: GoldSet, tags: Coded, labelled: Mask | None) -> tuple[Coded, Mask | None]:
+    """A cell's `predicted` and `labelled`. A gold span that is only partly labelled cannot be judged at all."""
+    if labelled is None:
+        return tags, None
+    labelled = labelled.copy()
+    labelled[gold.spans.take(overlapping(gold.spans.start, gold.spans.end, ~labelled)).tokens()] = False
+    if gold.task == "span":
+        tags = to_iob2(tags.where(labelled, OUTSIDE), gold.text.offsets)
+    return tags.where(labelled, gold.tags), labelled
+
+
+def in_all(*masks: Mask | None) -> Mask | None:
+    """The tokens that every mask has. None stands for every token."""
+    given = [mask for mask in masks if mask is not None]
+    return reduce(np.logical_and, given) if given else None
 
 
 def overlapping(start: Ints, end: Ints, tokens: Mask | None) -> Mask:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nerlab.analysis import statistics
-from nerlab.analysis.cell import Cell, Columns, overlapping
+from nerlab.analysis.cell import Cell, Columns, in_all, overlapping
 from nerlab.analysis.frames import concat, take_rows
 from nerlab.analysis.listings import exact_type, located
 from nerlab.analysis.means import Counts, Select, means_of
@@ -26,6 +26,7 @@ def compare(a: Sequence[Cell], b: Sequence[Cell], select: Select, by: Sequence[s
     by = [name for name in _USUAL if name in available(a[0])] if by is None else by
     for name in by:
         check_choice("slice to compare by", name, COMPARABLE)
+    select = _where_all_labelled(select, [*a, *b])
     parts = [part for name in (None, *by) for part in _compare_slices(a, b, select, name)]
     columns = concat(parts)
     columns["p_holm"][1:] = statistics.holm(columns["p"][1:])
@@ -42,9 +43,15 @@ def compare(a: Sequence[Cell], b: Sequence[Cell], select: Select, by: Sequence[s
 def changed_spans(a: Cell, b: Cell, select: Select) -> tuple[Spans, Coded]:
     """The gold spans that either side gets wrong and the predictions that touch no gold, each with its change."""
     spans, change = a.recall(("changes", b), lambda: _changed_spans(a, b))
+    select = _where_all_labelled(select, [a, b])
     ours, theirs = (overlapping(spans.start, spans.end, select(cell)) for cell in (a, b))
     chosen = np.where(change.is_value("spurious removed"), theirs, ours)
     return spans.take(chosen), change.take(chosen)
+
+
+def _where_all_labelled(select: Select, cells: Sequence[Cell]) -> Select:
+    shared = in_all(*(cell.labelled for cell in cells))
+    return lambda cell: in_all(select(cell), shared)
 
 
 def _changed_spans(a: Cell, b: Cell) -> tuple[Spans, Coded]:

@@ -13,7 +13,7 @@ from nerlab.analysis.cell import Cell, GoldSet
 from nerlab.analysis.outcomes import entities_of
 from nerlab.analysis.slices import COMPARABLE, SLICINGS, slices_of
 from nerlab.corpus.case import compose
-from nerlab.corpus.coded import Coded, Mask, ranges
+from nerlab.corpus.coded import Coded, Mask, offsets_of, ranges
 from nerlab.messages import NerlabError, check_choice, quoted
 
 MATCHES = ("exact", "contains", "regex")
@@ -21,8 +21,8 @@ Conditions = Mapping[str, Any]
 
 
 def select(cell: Cell, steps: Iterable[Conditions]) -> Mask | None:
-    """The tokens that meet every condition of every step; None for all of them."""
-    selected = None
+    """The labelled tokens that meet every condition of every step; None for all of them."""
+    selected = cell.labelled
     for step in steps:
         for name, wanted in step.items():
             if name not in _MODIFIERS:
@@ -30,6 +30,23 @@ def select(cell: Cell, steps: Iterable[Conditions]) -> Mask | None:
                 key = (name, repr(wanted), *map(step.get, _MODIFIERS))
                 tokens = owner.recall(key, partial(_FILTERS.get(name, _in_slice), cell, name, wanted, step))
                 selected = tokens if selected is None else selected & tokens
+    return selected
+
+
+def select_texts(texts: Coded, steps: Iterable[Conditions], fold: Callable[[str], str]) -> Mask:
+    """For tables of words and mentions, which no other condition can filter."""
+    selected = np.ones(len(texts), bool)
+    for step in steps:
+        for name in step.keys() - _MODIFIERS:
+            if name not in ("word", "mention"):
+                raise NerlabError(f"this table is of the whole corpus, so {name} cannot filter it; use word or mention")
+            found = _matching(texts, texts.map(fold), step[name], step, fold)
+            if name == "word":
+                parts = [text.split() or [text] for text in texts.values]
+                words, owner = Coded.of([word for each in parts for word in each]), offsets_of(list(map(len, parts)))
+                of_words = _matching(words, words.map(fold), step[name], step, fold)
+                found |= np.logical_or.reduceat(of_words, owner[:-1])[texts.codes]
+            selected &= found
     return selected
 
 

@@ -38,7 +38,12 @@ class Items:
 def items_of(cell: Cell, on: str) -> Items:
     check_choice("level", on, LEVELS)
     on = on if cell.gold.task == "span" else "tokens"
-    return cell.remember(("items", on), lambda: _items(cell, on))
+
+    def labelled() -> Items:
+        items = _items(cell, on)
+        return items if cell.labelled is None else items.take(items.selected(cell.labelled))
+
+    return cell.remember(("items", on), labelled)
 
 
 def errors_of(cell: Cell, on: str) -> Items:

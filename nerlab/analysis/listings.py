@@ -9,6 +9,7 @@ from nerlab.corpus.coded import Coded, Ints, Mask, ranges
 from nerlab.corpus.spans import OUTSIDE, Spans
 
 NO_TRAINING = "no training file"
+OVERLAPS = "overlaps "
 
 
 def tokens(cell: Cell, selected: Mask | None) -> Columns:
@@ -62,7 +63,7 @@ def exact_type(spans: Spans, start: Ints, end: Ints) -> Coded:
     touches = np.append(spans.start, np.iinfo(np.int32).max)[first] < end
     exact = touches & (np.append(spans.start, 0)[first] == start) & (np.append(spans.end, 0)[first] == end)
     kinds, code = spans.types.values, np.append(spans.types.codes, 0)[first]
-    names = Coded.of([*kinds, *(f"overlaps {kind}" for kind in kinds), OUTSIDE])
+    names = Coded.of([*kinds, *(f"{OVERLAPS}{kind}" for kind in kinds), OUTSIDE])
     return names.take(np.select([exact, touches], [code, code + len(kinds)], -1))
 
 

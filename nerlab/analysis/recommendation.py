@@ -4,19 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from nerlab.analysis.cell import Cell, Columns
-from nerlab.analysis.scores import span_members
+from nerlab.analysis.cell import Columns
 from nerlab.analysis.statistics import ratio
-from nerlab.corpus.coded import Floats, Mask
+from nerlab.corpus.coded import Floats
 
 _STEPS = 1000
 Counts = Mapping[str, tuple[float, float]]
-
-
-def f1_counts(cell: Cell, tokens: Mask | None) -> tuple[float, float]:
-    """F1's numerator and denominator."""
-    gold, predicted = span_members(cell, tokens, None)
-    return 2.0 * cell.found[gold.rows].sum(), float(len(gold.rows) + len(predicted.rows))
 
 
 def expected(seeds: Sequence[Counts], mix: Mapping[str, float | Floats]) -> Floats:

@@ -71,6 +71,12 @@ def span_members(cell: Cell, tokens: Mask | None, slicing: tuple[str, list[str]]
     return members(cell.gold.spans), members(cell.spans)
 
 
+def f1_counts(cell: Cell, tokens: Mask | None) -> tuple[float, float]:
+    """F1's numerator and denominator."""
+    gold, predicted = span_members(cell, tokens, None)
+    return 2.0 * cell.found[gold.rows].sum(), float(len(gold.rows) + len(predicted.rows))
+
+
 def unit_counts(cell: Cell, gold: Members, predicted: Members, slices: int) -> tuple[Floats, Floats]:
     """F1's numerator and denominator, as `[unit, slice]`."""
     starts, hit = cell.gold.spans.start[gold.rows], cell.found[gold.rows]

@@ -11,7 +11,8 @@ import numpy as np
 from nerlab.analysis.cell import Cell, GoldSet
 from nerlab.analysis.outcomes import entities_of
 from nerlab.corpus import case
-from nerlab.corpus.coded import Coded, Ints
+from nerlab.corpus.coded import Coded, Ints, Mask
+from nerlab.corpus.model import FOLDS, Text
 from nerlab.corpus.spans import Spans
 from nerlab.messages import NerlabError, check_choice
 
@@ -51,8 +52,17 @@ def _training(gold: GoldSet) -> GoldSet:
 
 def _known(cell: Cell) -> Coded:
     train = _training(cell.gold)
-    exact, loose = cell.text.words.isin(train.text.words.values), cell.gold.folded.isin(train.folded.values)
+    if cell.gold.in_folds:
+        exact, loose = (_in_another_fold(cell.text, words) for words in (cell.text.words, cell.gold.folded))
+    else:
+        exact, loose = cell.text.words.isin(train.text.words.values), cell.gold.folded.isin(train.folded.values)
     return Coded(np.where(exact, 0, np.where(loose, 1, 2)).astype(np.int8), KNOWN)
+
+
+def _in_another_fold(text: Text, words: Coded) -> Mask:
+    present = np.zeros((len(words.values), FOLDS), bool)
+    present[words.codes, text.folds[text.sentence_of]] = True
+    return (present.sum(axis=1) > 1)[words.codes]
 
 
 def _seen(cell: Cell) -> Coded:
@@ -147,6 +157,10 @@ def _lacks_training(cell: Cell) -> str | None:
     return _NO_TRAINING if cell.gold.train is None else None
 
 
+def _lacks_other_training(cell: Cell) -> str | None:
+    return "each fold has its own training text" if cell.gold.in_folds else _lacks_training(cell)
+
+
 def _lacks_spans(cell: Cell) -> str | None:
     return "a token task has no entities" if cell.gold.task == "token" else None
 
@@ -154,7 +168,7 @@ def _lacks_spans(cell: Cell) -> str | None:
 SLICINGS = {
     "known": Slicing("Known in training", _known, _lacks_training, same_for_all_systems=True),
     "seen": Slicing("Form seen by this system", _seen, _lacks_training),
-    "frequency": Slicing("Count in training", _frequency, _lacks_training, same_for_all_systems=True),
+    "frequency": Slicing("Count in training", _frequency, _lacks_other_training, same_for_all_systems=True),
     "shape": Slicing("Word shape", _shape, same_for_all_systems=True),
     "casing": Slicing("Sentence casing", _casing, same_for_all_systems=True),
     "initial": Slicing("Place in sentence", _initial, same_for_all_systems=True),
@@ -164,7 +178,10 @@ SLICINGS = {
         same_for_all_systems=True,
     ),
     "mention_seen": Slicing(
-        "Mention in training", _of_spans(_familiarity), lambda cell: _lacks_spans(cell) or _lacks_training(cell), True
+        "Mention in training",
+        _of_spans(_familiarity),
+        lambda cell: _lacks_spans(cell) or _lacks_other_training(cell),
+        True,
     ),
     "entity_length": Slicing(
         "Entity length", _of_spans(lambda gold, spans: _binned(spans.lengths, [1, 2, 3, 4])), _lacks_spans, True

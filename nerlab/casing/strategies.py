@@ -58,6 +58,11 @@ class Strategy:
     shares: tuple[float, ...] | None = None
     model_of: str | None = None
 
+    @property
+    def copies(self) -> int:
+        """How often an epoch holds each sentence."""
+        return 1 if self.shares else len(self.training)
+
     def treat(self, split: Split, fitted: Fitted) -> Treated:
         return Treated(split, [view(split.text, fitted) for view in self.training], self.shares)
 

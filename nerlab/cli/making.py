@@ -25,7 +25,7 @@ def train(
     train: o.Train = None,
     dev: Annotated[Path | None, text("The dev file; cut from train unless given.", "FILE")] = None,
     test: o.Tests = None,
-    model: Annotated[list[str] | None, text("bilstm (the default), linear, contextual or transformer.")] = None,
+    model: Annotated[list[str] | None, text("bilstm (the default), linear, contextual, transformer or maxent.")] = None,
     strategy: Annotated[
         list[str] | None, text("baseline, caseless, truecase, augment (the default four), mixed or truecase-both.")
     ] = None,
@@ -35,6 +35,15 @@ def train(
     encoder: Annotated[str | None, text("For contextual and transformer: a Hugging Face name or folder.")] = None,
     setting: Annotated[list[str] | None, text("A model setting, such as epochs=20.", "NAME=VALUE", "--set")] = None,
     name: Annotated[str | None, text("A name for the model, so that one run can hold several settings.")] = None,
+    difficult_words: Annotated[
+        int, Option(min=0, metavar="N", help="Train maxent again with features for its N worst words, and compare.")
+    ] = 0,
+    cross_validate: Annotated[
+        bool, Option("--cross-validate", help="Tag the training split too, in five folds, for suspects.")
+    ] = False,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    annotators: o.Annotators = None,
     language: o.Language = None,
     task: o.Task = None,
     encoding: o.Encoding = "utf-8",
@@ -50,9 +59,10 @@ def train(
     )
     models = [nerlab.Model(family, **settings) for family in names(model) or ["bilstm"]]
     reading = _reading(task, encoding, word_column, tag_column, labels, map_label, ignore_label)
-    data = nerlab.load_corpus(corpus, train=train, dev=dev, test=test_files(test), **reading)
-    grid = given(strategies=names(strategy), variants=names(variant))
-    _summarise(nerlab.train(data, out, models=models, seeds=seeds, language=language, **grid), out)
+    data = nerlab.load_corpus(corpus, train=train, dev=dev, test=test_files(test), annotators=annotators, **reading)
+    grid = given(strategies=names(strategy), variants=names(variant), seeds=seeds, language=language)
+    extras = given(cross_validate=cross_validate, difficult_words=difficult_words, jobs=jobs, scheduler=scheduler)
+    _summarise(nerlab.train(data, out, models=models, **grid, **extras), out)
 
 
 def collect(
@@ -63,6 +73,10 @@ def collect(
     system: o.System = None,
     seed: o.Seed = 0,
     test_set: Annotated[str, Option(metavar="NAME", help="The test set's name in the run.")] = "test",
+    crowd: Annotated[
+        bool, Option("--crowd", help="The file has a column for each annotator, and ? where one gave no tag.")
+    ] = False,
+    annotators: o.Annotators = None,
     align: Annotated[str, Option(metavar="word|position", help="By position, words may differ from gold's.")] = "word",
     language: o.Language = None,
     task: o.Task = None,
@@ -77,7 +91,8 @@ def collect(
     """Make a run from any system's prediction files, or add them to one."""
     reading = _reading(task, encoding, word_column, tag_column, labels, map_label, ignore_label)
     cell = given(system=system, seed=seed, test_set=test_set, predicted_column=predicted_column)
-    run = nerlab.collect(predictions, out, gold=gold, train=train, align=align, language=language, **cell, **reading)
+    reading |= given(crowd=crowd, annotators=annotators, align=align, language=language)
+    run = nerlab.collect(predictions, out, gold=gold, train=train, **cell, **reading)
     _summarise(run, out)
 
 
@@ -91,7 +106,9 @@ def evaluate(
     test: o.Tests = None,
     system: o.System = None,
     seed: o.Seed = 0,
+    test_set: Annotated[str | None, text("Tag only this split of the corpus, such as dev.")] = None,
     variant: o.Variants = None,
+    annotators: o.Annotators = None,
     language: o.Language = None,
     task: o.Task = None,
     encoding: o.Encoding = "utf-8",
@@ -103,8 +120,8 @@ def evaluate(
 ) -> None:
     """Run an existing model on each variant of a corpus. A Flair file can run code: give only one that you trust."""
     reading = _reading(task, encoding, word_column, tag_column, labels, map_label, ignore_label)
-    data = nerlab.load_corpus(corpus, train=train, test=test_files(test), **reading)
-    cells = given(system=system, seed=seed, variants=names(variant))
+    data = nerlab.load_corpus(corpus, train=train, test=test_files(test), annotators=annotators, **reading)
+    cells = given(system=system, seed=seed, test_set=test_set, variants=names(variant))
     _summarise(nerlab.evaluate(model, data, out, language=language, **cells), out)
 
 
@@ -113,11 +130,14 @@ def paper(
     out: Annotated[Path, text("A folder for a run of each corpus, and for scores.csv.", "FOLDER")],
     only: Annotated[list[str] | None, text("english, spanish, dutch, germeval, german or ontonotes.")] = None,
     model: Annotated[list[str] | None, text("Train only this model family; repeat for more.")] = None,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
 ) -> None:
     """Reproduce the tables of the casing paper. It takes hours; repeat it to resume."""
     from nerlab.experiment.paper import reproduce
 
-    print(f"Saved {nerlab.export(reproduce(corpora, out, names(only) or (), names(model) or ()), out / 'scores.csv')}")
+    scores = reproduce(corpora, out, names(only) or (), names(model) or (), jobs=jobs, scheduler=scheduler)
+    print(f"Saved {nerlab.export(scores, out / 'scores.csv')}")
 
 
 def _reading(

@@ -28,6 +28,9 @@ TagColumn = Annotated[str | None, text("The gold tags' column: a number, a name,
 Labels = Annotated[str | None, text("The names of integer tags, in order.", "O,B-PER,...")]
 MapLabel = Annotated[list[str] | None, text("Score the label A as B, in gold and predictions.", "A=B")]
 IgnoreLabel = Annotated[list[str] | None, text("Leave this type out of gold and predictions.", "TYPE")]
+Jobs = Annotated[int | None, text("How many models to train side by side; the faster way unless given.", "N")]
+Scheduler = Annotated[str | None, text("Train on the Dask cluster at this address.", "ADDRESS")]
+Annotators = Annotated[Path | None, text("A table of documents and their annotators.", "FILE")]
 
 
 def pairs(option: str, given: list[str] | None) -> dict[str, str]:

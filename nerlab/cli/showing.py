@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +14,8 @@ from nerlab.messages import NerlabError, check_choice, listing
 
 _TABLES = (
     "scores, means, tokens, entities, confusions, matrix, breakdown, budget, compare A B, changes A B, evidence WORD, "
-    "recommendation, truecaser or probabilities."
+    "recommendation, truecaser, probabilities, difficult_words, inconsistencies, drift, occurrences WORD, "
+    "annotators, agreement, suspects, verdicts, rescored or corrected_corpus."
 )
 _Filter = Annotated[list[str] | None, text("Keep only these; repeat for more.")]
 
@@ -40,8 +42,9 @@ def table(
     mix: Annotated[list[str] | None, text("For recommendation, such as lower=15.", "VARIANT=SHARE")] = None,
     curve: Annotated[bool, Option("--curve", help="For recommendation: at each share of recased text.")] = False,
     sentences: Annotated[bool, Option("--sentences", help="For evidence: each training sentence.")] = False,
+    corrected: Annotated[bool, Option("--corrected", help="Against the gold as the verdicts correct it.")] = False,
     format: Annotated[
-        str | None, text("text, csv, xlsx, json, parquet, markdown or latex; or svg or png for its chart.", "FORMAT")
+        str | None, text("text, csv, xlsx, json, parquet, markdown, latex or conll; svg or png for a chart.", "FORMAT")
     ] = None,
     out: Annotated[Path | None, text("Save it here, in the format of the suffix.", "FILE")] = None,
 ) -> None:
@@ -49,14 +52,18 @@ def table(
     from nerlab.run import TABLES
     from nerlab.views.export import render, save
 
-    check_choice("table", name, TABLES)
-    if name == "evidence" and not arguments:
+    check_choice("table", name := name.replace("-", "_"), TABLES)
+    if name in ("evidence", "occurrences") and not arguments:
         arguments, word = word, None
     cells = given(system=system, model=model, strategy=strategy, seed=seed, test_set=test_set, variant=variant)
     tokens = given(word=word, match=match, match_case=match_case or None, gold=gold, predicted=predicted)
     view = nerlab.open_run(run).where(**cells, **tokens, errors=errors or None).where(**pairs("--where", where))
     options = given(by=by, on=on, mix=_shares(mix), curve=curve or None, sentences=sentences or None)
-    data: Any = _call(getattr(view, name), arguments or [], options)
+    if name == "occurrences":
+        options["match_case"] = match_case
+    # Notices must not end up in the table.
+    with redirect_stdout(sys.stderr):
+        data: Any = _call(getattr(view.corrected() if corrected else view, name), arguments or [], options)
 
     format = (format or (out.suffix.removeprefix(".") if out else "text")).lower()
     if format in ("svg", "png"):

@@ -46,6 +46,12 @@ class Coded:
     def take(self, rows: Ints | Mask | slice) -> Coded:
         return Coded(self.codes[rows], self.values)
 
+    def where(self, kept: Mask, other: Coded | str) -> Coded:
+        """The rows that are not `kept` come from `other`."""
+        other = Coded(np.zeros(1, np.int32), [other]) if isinstance(other, str) else other
+        values = list(dict.fromkeys([*self.values, *other.values]))
+        return Coded(np.where(kept, self.codes, other.codes_in(values)), values).compact()
+
     def compact(self) -> Coded:
         """The same rows, without unused values."""
         used = self.counts() > 0
@@ -93,9 +99,11 @@ class Coded:
     def tolist(self) -> list[str]:
         return [self.values[code] for code in self.codes.tolist()]
 
-    def to_arrow(self) -> pa.DictionaryArray:
+    def to_arrow(self, present: Mask | None = None) -> pa.DictionaryArray:
+        """Null where `present` is false."""
         used = self.compact()
-        return pa.DictionaryArray.from_arrays(used.codes, pa.array(used.values, pa.string()))
+        codes = pa.array(used.codes, mask=None if present is None else ~present)
+        return pa.DictionaryArray.from_arrays(codes, pa.array(used.values, pa.string()))
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

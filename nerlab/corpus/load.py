@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from nerlab.corpus import spans
+from nerlab.corpus.authorship import with_annotators
 from nerlab.corpus.datasets import DATASETS, fetch
 from nerlab.corpus.formats import is_path
 from nerlab.corpus.formats.sheet import ReadOptions
@@ -39,12 +40,14 @@ def load_corpus(
     labels: Sequence[str] | None = None,
     map_label: Mapping[str, str] | None = None,
     ignore_label: Sequence[str] = (),
+    annotators: Any = None,
 ) -> Corpus:
     """Read a data set by name, a folder of splits, one test file or a Flair `Corpus`.
 
     `train`, `dev` and `test` give splits one by one, in place of those of `source`: each is a path, a DataFrame or
     a list of sentences. `test` may also be several paths, or a dict from test set names to any of those.
-    `map_label` and `ignore_label` apply to the test sets.
+    `map_label` and `ignore_label` apply to the test sets. `annotators` is a file, a DataFrame or a dict that gives
+    each document's annotator.
     """
     options = ReadOptions(encoding, task, word_column, tag_column, None, labels)
     given = {"train": train, "dev": dev, **name_test_sets(test)}
@@ -60,6 +63,7 @@ def load_corpus(
             raise NerlabError(f"{splits[name].source} and {first.source} are for different tasks; check the files")
     if not splits:
         raise NerlabError("no data; give a data set's name, a folder, or --train, --dev and --test files")
+    splits = with_annotators(splits, annotators, encoding)
     return with_label_map(Corpus(splits.pop("train", None), splits.pop("dev", None), splits), map_label, ignore_label)
 
 

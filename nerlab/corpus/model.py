@@ -18,6 +18,7 @@ from nerlab.corpus.coded import Coded, Ints, changes, offsets_of, ranges
 
 Task = Literal["span", "token"]
 
+FOLDS = 5
 _FEWEST_DOCUMENTS = 10
 _FEWEST_BLOCKS = 50
 _BLOCK_SENTENCES = 20
@@ -64,6 +65,11 @@ class Text:
         if self.has_enough_documents:
             return self.documents
         return np.arange(self.sentence_count) // np.clip(self.sentence_count // _FEWEST_BLOCKS, 1, _BLOCK_SENTENCES)
+
+    @property
+    def folds(self) -> Ints:
+        """Each sentence's fold in cross-validation. Stored runs rely on this staying as it is."""
+        return self.blocks % FOLDS
 
     @property
     def has_enough_documents(self) -> bool:

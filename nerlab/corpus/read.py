@@ -8,7 +8,7 @@ import numpy as np
 
 from nerlab.corpus import spans
 from nerlab.corpus.case import compose
-from nerlab.corpus.coded import Coded, Floats, changes
+from nerlab.corpus.coded import Coded, Floats, Mask, changes
 from nerlab.corpus.formats import read_sheet
 from nerlab.corpus.formats.sheet import ReadOptions, Sheet, plain
 from nerlab.corpus.model import Split, Task, Text, labels_of
@@ -18,7 +18,10 @@ from nerlab.messages import counted, listing, notify, quoted
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """`words` is None where only tags were given. `gold` is the file's own gold column, if that was read."""
+    """`words` is None where only tags were given. `gold` is the file's own gold column, if that was read.
+
+    `labelled` is None where every token has a tag.
+    """
 
     sheet: Sheet
     words: Coded | None
@@ -26,6 +29,7 @@ class Predictions:
     confidence: Floats | None
     repaired: int
     gold: Split | None = None
+    labelled: Mask | None = None
 
 
 def read_split(data: Any, options: ReadOptions, name: str = "the data") -> Split:
@@ -34,33 +38,32 @@ def read_split(data: Any, options: ReadOptions, name: str = "the data") -> Split
         return data
     roles = Roles(read_sheet(data, options, name), options)
     column = roles.gold()
-    split = _split(roles, column, roles.task(column))
+    split = split_of(roles, column, roles.task(column))
     _report(roles, split.task, f"tags in {roles.title(column)}", column)
     return split
 
 
 def read_predictions(
-    data: Any,
+    sheet: Sheet,
     options: ReadOptions,
-    name: str,
     label_map: Mapping[str, str],
     gold: Split | None = None,
     gold_if_none: Split | None = None,
 ) -> Predictions:
-    """The predictions in `data`. With no `gold`, its own gold column is read; `gold_if_none` serves if it has none."""
-    roles = Roles(read_sheet(data, options, name), options)
+    """The predictions in `sheet`. With no `gold`, its own gold column is read; `gold_if_none` serves if it has none."""
+    roles = Roles(sheet, options)
     if gold is None and gold_if_none is not None and not _has_two_sets(roles):
         gold = gold_if_none
     if gold is None:
         gold_column, column = _pair(roles)
         own_gold: Split | None
-        gold = own_gold = _split(roles, gold_column, roles.task(gold_column, column))
+        gold = own_gold = split_of(roles, gold_column, roles.task(gold_column, column))
         found = f"gold in {roles.title(gold_column)}, predictions in {roles.title(column)}"
     else:
         roles = Roles(roles.sheet, replace(options, task=gold.task))
         column, own_gold = _beside_gold(roles, gold), None
         found = f"predictions in {roles.title(column)}"
-    tags, repaired = _normalise(roles.tags(column, gold.task), roles.sheet, gold.task)
+    tags, repaired = normalise(roles.tags(column, gold.task), roles.sheet, gold.task)
     if options.predicted_column is None:
         _check_pair(roles, column, replace(gold, label_map=label_map), tags)
     _report(roles, gold.task, found, column)
@@ -73,14 +76,14 @@ def _has_two_sets(roles: Roles) -> bool:
     return len(roles.candidates) > 1 and "deprel" not in roles.sheet.names
 
 
-def _split(roles: Roles, column: int, task: Task) -> Split:
+def split_of(roles: Roles, column: int, task: Task) -> Split:
     sheet = roles.sheet
     if roles.word is None:
         raise sheet.refusal(0, "one column only; give each token as a word and its tag, separated by a tab or space")
     if column == roles.word:
         raise roles.ambiguity(f"{roles.title(column)} cannot be both words and tags", "--word-column")
     words = roles.columns[roles.word].map(compose)
-    tags, repaired = _normalise(roles.tags(column, task), sheet, task)
+    tags, repaired = normalise(roles.tags(column, task), sheet, task)
     if task == "token" and roles.options.task is None and len(tags.values) == 1 and len(tags) > 1:
         raise sheet.refusal(0, f"every token has the tag {quoted(tags[0])}; check --tag-column, or give --task token")
     if repaired:
@@ -94,7 +97,7 @@ def _split(roles: Roles, column: int, task: Task) -> Split:
     )
 
 
-def _normalise(tags: Coded, sheet: Sheet, task: Task) -> tuple[Coded, int]:
+def normalise(tags: Coded, sheet: Sheet, task: Task) -> tuple[Coded, int]:
     if task == "token":
         return tags, 0
     return spans.to_iob2(tags, sheet.offsets), spans.count_ill_formed(tags, sheet.offsets)
@@ -138,7 +141,7 @@ def _beside_gold(roles: Roles, gold: Split) -> int:
     found = [n for n in found if roles.only_outside(n) or labels & labels_of(roles.columns[n], gold.task)] or found
     found = [number for number in found if number in roles.sheet.named("tag")] or found
     like_gold = int(wanted) - 1 if str(wanted).isdecimal() else found[0] if roles.indexed else None  # type: ignore[arg-type]
-    if like_gold in found and not _normalise(roles.columns[like_gold], roles.sheet, gold.task)[0].same_as(gold.tags):
+    if like_gold in found and not normalise(roles.columns[like_gold], roles.sheet, gold.task)[0].same_as(gold.tags):
         return like_gold
     return found[-1]
 

@@ -7,9 +7,11 @@ from typing import Any
 
 from nerlab.casing.variants import VARIANTS, recaser
 from nerlab.corpus.align import ALIGNMENTS, check_alignment, recognise_variant
+from nerlab.corpus.authorship import with_annotators
 from nerlab.corpus.case import shape
 from nerlab.corpus.coded import Coded
-from nerlab.corpus.formats import is_path
+from nerlab.corpus.crowd import is_crowd, read_crowd
+from nerlab.corpus.formats import is_path, read_sheet
 from nerlab.corpus.formats.sheet import ReadOptions
 from nerlab.corpus.load import as_label_map, load_corpus, name_test_sets
 from nerlab.corpus.model import Corpus, Split, Task
@@ -18,7 +20,7 @@ from nerlab.experiment.cells import language_code, point_out_types
 from nerlab.experiment.outside import Result, store_results
 from nerlab.messages import NerlabError, check_choice, notify
 from nerlab.paths import PathLike
-from nerlab.run import Run
+from nerlab.run import ANNOTATOR, EXTERNAL, Run
 from nerlab.store.folder import CellId
 from nerlab.store.tables import Output
 from nerlab.store.writer import existing_run
@@ -45,12 +47,15 @@ def collect(
     tag_column: int | str | None = None,
     predicted_column: int | str | None = None,
     labels: Sequence[str] | None = None,
+    crowd: bool = False,
+    annotators: Any = None,
 ) -> Run:
     """Make a run from other systems' predictions, or add them to the run in `out`.
 
     `predictions` is a file, a list of files, a DataFrame, a list of tag lists, or a dict from system names to any
     one of those. `gold` is a file, a DataFrame, sentences of (word, tag) pairs, tag lists with their `words`, or a
     whole corpus; without it the predictions must hold the gold tags too. `train` tells known words from unknown.
+    With `crowd`, each column is an annotator's and becomes a system. `annotators` is as for `load_corpus`.
     """
     check_choice("alignment", align, ALIGNMENTS)
     if test_set != "dev":
@@ -64,8 +69,14 @@ def collect(
 
     reference, corpus_train = _read_gold(gold, words, test_set, options)
     sources = _name_systems(list(predictions) if isinstance(predictions, Iterator) else predictions, system)
-    found = [read_predictions(data, options, f"{name}'s tags", label_map, reference, stored) for name, data in sources]
-    own = [each.gold for each in found if each.gold is not None]
+    found: list[tuple[str, str, Predictions]] = []
+    for name, data in sources:
+        sheet = read_sheet(data, reading := replace(options, crowd=crowd), f"{name}'s tags")
+        if is_crowd(sheet, reading):
+            found += [(who, ANNOTATOR, tags) for who, tags in read_crowd(sheet, reading, reference or stored).items()]
+        else:
+            found.append((name, EXTERNAL, read_predictions(sheet, options, label_map, reference, stored)))
+    own = [each.gold for *_, each in found if each.gold is not None]
     reference = (
         reference or stored or (max(own, key=lambda split: _case_variety(split.text.words)) if own[1:] else own[0])
     )
@@ -75,14 +86,16 @@ def collect(
     if (train := corpus_train if train is None else train) is not None:
         splits["train"] = read_split(train, replace(options, task=reference.task), "the training data")
     results = []
-    for (name, _), each in zip(sources, found, strict=True):
+    for name, kind, each in found:
         check_alignment(each.sheet, each.words, reference, spoken, align)
         _check_same_gold(each, reference)
         variant, shown = _variant(each, reference, spoken)
-        point_out_types("the gold", reference, each.sheet.source, each.tags)
-        output, tagging = Output(each.tags, each.confidence, shown), Tagging(each.tags, repaired=each.repaired)
-        results.append(Result(each.sheet.source, CellId(name, seed, test_set, variant), output, tagging))
-    return store_results(path, splits, results, language)
+        if kind == EXTERNAL:
+            point_out_types("the gold", reference, each.sheet.source, each.tags)
+        output = Output(each.tags, each.confidence, shown, labelled=each.labelled)
+        cell, tagging = CellId(name, seed, test_set, variant), Tagging(each.tags, repaired=each.repaired)
+        results.append(Result(each.sheet.source, cell, output, tagging, kind))
+    return store_results(path, with_annotators(splits, annotators, encoding), results, language)
 
 
 def _read_gold(gold: Any, words: Any, test_set: str, options: ReadOptions) -> tuple[Split | None, Split | None]:
@@ -98,7 +111,8 @@ def _read_gold(gold: Any, words: Any, test_set: str, options: ReadOptions) -> tu
     )
     if not whole:
         return read_split(gold, options, "the gold"), None
-    corpus = load_corpus(gold, **{key: value for key, value in vars(options).items() if key != "predicted_column"})
+    reading = {key: value for key, value in vars(options).items() if key not in ("predicted_column", "crowd")}
+    corpus = load_corpus(gold, **reading)
     check_choice("gold split", test_set, corpus.splits)
     return corpus.splits[test_set], corpus.train
 

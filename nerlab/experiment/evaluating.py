@@ -12,7 +12,7 @@ from nerlab.corpus.load import load_corpus
 from nerlab.corpus.model import Split, labels_of
 from nerlab.experiment.cells import choices, in_variants, language_code, point_out_types
 from nerlab.experiment.outside import Result, store_results
-from nerlab.messages import NerlabError, listing
+from nerlab.messages import NerlabError, check_choice, listing
 from nerlab.paths import PathLike
 from nerlab.run import Run
 from nerlab.store.folder import CellId
@@ -28,21 +28,24 @@ def evaluate(
     *,
     system: str | None = None,
     seed: int = 0,
+    test_set: str | None = None,
     variants: str | Function | Sequence[str | Function] = DEFAULT_VARIANTS,
     language: str | None = None,
     map_label: Mapping[str, str] | None = None,
     ignore_label: Sequence[str] = (),
 ) -> Run:
-    """Tag each variant of each test set, and store the result in the run `out`.
+    """Tag each variant of each test set, or of `test_set` alone, which may be dev; store the result in the run `out`.
 
     `tagger` is a Flair tagger or its file; a Hugging Face token classifier, as a name, a folder, a pipeline or a
     (model, tokenizer) pair; or a function from a sentence's words to its tags.
     """
     casings, path, language = choices("variant", variants, VARIANTS), Path(out).expanduser(), language_code(language)
     corpus = load_corpus(corpus, map_label=map_label, ignore_label=ignore_label)
-    if not corpus.tests:
+    if test_set is not None:
+        check_choice("test set", test_set, (name for name in corpus.splits if name != "train"))
+    if not (tests := {test_set: corpus.splits[test_set]} if test_set else corpus.tests):
         raise NerlabError("the corpus has no test split; give one with --test")
-    splits = {name: split for name, split in corpus.splits.items() if name != "dev"}
+    splits = {name: split for name, split in corpus.splits.items() if name == "train" or name in tests}
     if run := existing_run(path):
         # Refused now, and not after the tagging.
         with writing(path, corpus.task, language) as writer:
@@ -52,7 +55,7 @@ def evaluate(
 
     model, usual_name = live_tagger(tagger, corpus.task)
     system, results = system or usual_name, []
-    for name, split in corpus.tests.items():
+    for name, split in tests.items():
         if run and name in run.manifest["splits"]:
             split = replace(split, label_map=run.manifest["splits"][name]["label_map"])
         for number, (variant, text) in enumerate(in_variants(split.text, casings, spoken, run, name).items()):

@@ -1,8 +1,10 @@
 """Storing the results of systems that were not trained here: all of them, or none."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from nerlab.corpus.model import Split
 from nerlab.experiment.cells import save_cell
@@ -13,8 +15,6 @@ from nerlab.store.tables import Output
 from nerlab.store.writer import writing
 from nerlab.taggers.base import Tagging
 
-_DESCRIPTION = {"model": EXTERNAL, "strategy": EXTERNAL, "settings": {}}
-
 
 @dataclass(frozen=True)
 class Result:
@@ -22,6 +22,11 @@ class Result:
     cell: CellId
     output: Output
     tagging: Tagging
+    model: str = EXTERNAL
+
+    @property
+    def description(self) -> dict[str, Any]:
+        return {"model": self.model, "strategy": EXTERNAL, "settings": {}}
 
 
 def store_results(path: Path, splits: Mapping[str, Split], results: Sequence[Result], language: str | None) -> Run:
@@ -33,7 +38,7 @@ def store_results(path: Path, splits: Mapping[str, Split], results: Sequence[Res
             cell = result.cell
             if not cell.system.strip():
                 raise NerlabError(f"{result.source}: the system's name is empty; give one with --system")
-            writer.check_system(cell.system, _DESCRIPTION)
+            writer.check_system(cell.system, result.description)
             earlier = writer.output(cell) if writer.has_cell(cell) else new.setdefault(cell, result).output
             if not earlier.predicted.same_as(result.output.predicted):
                 raise NerlabError(
@@ -41,9 +46,11 @@ def store_results(path: Path, splits: Mapping[str, Split], results: Sequence[Res
                     f"{cell.test_set!r} (seed {cell.seed}); give these another --system, or another --seed"
                 )
         writer.add_splits(splits)
+        repaired: Counter[str] = Counter()
         for result in new.values():
-            writer.add_system(result.cell.system, _DESCRIPTION)
+            writer.add_system(result.cell.system, result.description)
             save_cell(writer, result.cell, result.output, result.tagging)
-            if repaired := result.tagging.repaired:
-                notify(f"{result.source}: {counted(repaired, 'ill-formed predicted span')}, read by conlleval's rules")
+            repaired[result.source] += result.tagging.repaired
+        for source, number in (+repaired).items():
+            notify(f"{source}: {counted(number, 'ill-formed predicted span')}, read by conlleval's rules")
     return open_run(path)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -19,6 +20,8 @@ _TWEETS = "twitter-fromreide/hege.test.tsv"
 _NO_PLACEHOLDER = {"word": "^(?!@USER$)", "match": "regex"}
 _ABROAD = ("baseline", "caseless", "augment")
 _COLUMNS = ["model", "strategy", "variant", "f1", "low", "high", "seeds", "seed_sd"]
+# A strategy less its model's baseline, on the same variant.
+_GAINS = {"system": "system", "variant": "variant", "difference": "gain", "low": "gain_low", "high": "gain_high"}
 
 
 @dataclass(frozen=True)
@@ -45,8 +48,13 @@ CORPORA = {
 }
 
 
-def reproduce(corpora: PathLike, out: PathLike, only: Sequence[str] = (), models: Sequence[str] = ()) -> pd.DataFrame:
-    """Trains what `out` lacks, as one run for each corpus, and gives the scores of all that it then holds."""
+def reproduce(
+    corpora: PathLike, out: PathLike, only: Sequence[str] = (), models: Sequence[str] = (), **workers: Any
+) -> pd.DataFrame:
+    """Trains what `out` lacks, as one run for each corpus, and gives the scores of all that it then holds.
+
+    `workers` are `jobs` or `scheduler`, as for `train`.
+    """
     folder, runs = Path(corpora).expanduser(), Path(out).expanduser()
     for name in only:
         check_choice("corpus", name, CORPORA)
@@ -63,7 +71,8 @@ def reproduce(corpora: PathLike, out: PathLike, only: Sequence[str] = (), models
         corpus = _corpus(folder, name)
         for model in (model for model in setting.models if model in models or not models):
             strategies, seeds = setting.models[model], setting.bilstm_seeds if model == "bilstm" else 1
-            train(corpus, runs / name, models=model, strategies=strategies, seeds=seeds, language=setting.language)
+            grid: dict[str, Any] = {"models": model, "strategies": strategies, "seeds": seeds}
+            train(corpus, runs / name, language=setting.language, **grid, **workers)
     return scores(runs)
 
 
@@ -96,4 +105,10 @@ def _scores(runs: Path, name: str) -> Iterator[pd.DataFrame]:
         table = view.means().rename(columns={"score": "f1"})
         table = table[table.system == table.model + "-" + table.strategy]
         table = table.assign(corpus=corpus, document_context=table.system.isin(view.systems_with_context))
-        yield table[["corpus", *_COLUMNS, "document_context"]]
+        gains = [
+            view.compare(system, baseline, by=[])[list(_GAINS)].rename(columns=_GAINS)
+            for system, baseline in dict(zip(table.system, table.model + "-baseline", strict=True)).items()
+            if baseline in view.systems
+        ]
+        table = table.merge(pd.concat(gains or [pd.DataFrame(columns=list(_GAINS.values()))]), how="left")
+        yield table[["corpus", *_COLUMNS, "gain", "gain_low", "gain_high", "document_context"]]

@@ -1,44 +1,29 @@
-"""The tables of a run. Each method is also a name for `nerlab table`."""
+"""The tables of a run's predictions."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from nerlab.analysis import breakdown, budget, compare, confusions, evidence, filters, listings, means, scores
-from nerlab.analysis.cell import Cell, Columns, Key
+from nerlab.analysis.cell import Cell, Columns
 from nerlab.analysis.frames import stack
 from nerlab.analysis.slices import SLICINGS, slices_of
 from nerlab.corpus.coded import Coded, Mask
 from nerlab.messages import NerlabError
-from nerlab.paths import PathLike
-from nerlab.run.contents import Contents, cell_id
+from nerlab.run.contents import cell_id
 from nerlab.run.mixes import recommend
-from nerlab.run.sides import Side, by_seed, paired_seeds, paired_sides
+from nerlab.run.sides import Side, by_seed, over_seeds, paired_seeds, paired_sides
 from nerlab.run.view import View
-from nerlab.store.folder import Store
 
 By = str | Callable[[pd.DataFrame], Any]
-TABLES = (
-    *("scores", "means", "tokens", "entities", "confusions", "matrix", "breakdown", "budget"),
-    *("compare", "changes", "evidence", "recommendation", "truecaser", "probabilities"),
-)
 
 
-def open_run(path: PathLike) -> Run:
-    """Open the run in a folder. Its files are read as they are needed, and no model is loaded."""
-    contents = Contents(Store.open(Path(path).expanduser().absolute()))
-    if not contents.keys:
-        raise NerlabError(f"{path}: the run has no results yet; repeat the command that started it")
-    return Run(contents)
-
-
-class Run(View):
+class PredictionTables(View):
     """Every table has rows for each cell in view, and starts with system, model, strategy, seed, test_set, variant.
 
     `on` says what is counted: "tokens", "types" (tokens without B- and I-), "entity tokens" or "entities".
@@ -58,7 +43,7 @@ class Run(View):
         parts: list[Columns] = []
         for _, alike in groupby(groups, lambda keys: keys[0].test_set):
             parts += means.mean_scores([[self.contents.cell(key) for key in keys] for keys in alike], self.selected)
-        return self._with_context_marked(self._scored(stack([_over_seeds(keys) for keys in groups], parts)))
+        return self._with_context_marked(self._scored(stack([over_seeds(keys) for keys in groups], parts)))
 
     def tokens(self) -> pd.DataFrame:
         """Every token, right or wrong, in corpus order."""
@@ -103,7 +88,7 @@ class Run(View):
             sides = [[self.contents.cell(key) for key in side] for side in (ours, theirs)]
             slicings = None if by is None else filters.listed(by)
             parts.append(compare.compare(sides[0], sides[1], self.selected, slicings))
-            keys.append(_over_seeds(ours))
+            keys.append(over_seeds(ours))
         return self._scored(stack(keys, parts))
 
     def changes(self, a: Side, b: Side) -> pd.DataFrame:
@@ -150,6 +135,15 @@ class Run(View):
 
         return self._table(rows, categorical=True)
 
+    def difficult_words(self) -> pd.DataFrame:
+        """The words that a `maxent` model has special features for, and how often its first training mistagged each."""
+        settings = {name: self.contents.store.systems[name]["settings"] for name in self.systems}
+        keys = {key._replace(test_set="train", variant="original"): None for key in self.keys}
+        if not (chosen := [key for key in keys if settings[key.system].get("difficult_words")]):
+            raise NerlabError("no system here has difficult words; train maxent with --difficult-words 50")
+        found = [self.contents.difficult_words(key) for key in chosen]
+        return stack(chosen, [{"word": Coded.of(list(w)), "mistakes": np.array([*w.values()], int)} for w in found])
+
     def _repr_html_(self) -> str:
         grid = self.grid().mul(100).rename_axis(columns=self.metric)
         return grid.to_html(float_format="{:.2f}".format, na_rep="", classes="tex2jax_ignore mathjax_ignore", border=0)
@@ -172,10 +166,6 @@ class Run(View):
         """Says what the table's scores are, for a chart's axis."""
         table.attrs["metric"] = self.metric
         return table
-
-
-def _over_seeds(keys: Sequence[Key]) -> Key:
-    return keys[0] if len(keys) == 1 else keys[0]._replace(seed=None)
 
 
 def _slices(cell: Cell, by: By) -> Coded:

@@ -61,3 +61,7 @@ def by_seed(keys: list[Key]) -> list[list[Key]]:
     for key in keys:
         groups.setdefault(key._replace(seed=None), []).append(key)
     return list(groups.values())
+
+
+def over_seeds(keys: list[Key]) -> Key:
+    return keys[0] if len(keys) == 1 else keys[0]._replace(seed=None)

@@ -89,6 +89,7 @@ class View:
 
     def as_code(self, name: str = "run") -> str:
         calls = (", ".join(f"{key}={wanted!r}" for key, wanted in step.items()) for step in self.steps)
+        name += "" if self.contents.original is self.contents else ".corrected()"
         return name + "".join(f".where({arguments})" for arguments in calls)
 
     def __repr__(self) -> str:
@@ -101,6 +102,7 @@ class View:
             have = dict.fromkeys(str(getattr(key, name)) for key in keys)
             names = [str(value) for value in filters.listed(wanted)]
             if missing := [value for value in names or [""] if value not in have]:
-                raise NerlabError(f"no {name} {missing[0]!r} here; choose from {listing(have, 30)}")
+                hint = "; or train with --cross-validate" * ((name, missing[0]) == ("test_set", "train"))
+                raise NerlabError(f"no {name} {missing[0]!r} here; choose from {listing(have, 30)}{hint}")
             keys = [key for key in keys if str(getattr(key, name)) in names]
         return keys

@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 
 from nerlab.corpus.coded import Coded, Floats, Mask
 from nerlab.corpus.model import Split, Task, Text
+from nerlab.corpus.spans import OUTSIDE
 from nerlab.messages import NerlabError
 from nerlab.store.atomic import replacing
 
@@ -23,6 +24,7 @@ class Output:
 
     `shown` is kept only where it is not the variant of the gold words, and `given` only where the model got
     something else than was shown. `seen` says whether its training text had the form that it was given.
+    `labelled` is false where no tag was given; such tags are O here, and null in the file.
     """
 
     predicted: Coded
@@ -30,6 +32,7 @@ class Output:
     shown: Coded | None = None
     given: Coded | None = None
     seen: Mask | None = None
+    labelled: Mask | None = None
 
 
 def write_split(path: Path, split: Split) -> None:
@@ -57,11 +60,15 @@ def read_split(path: Path, task: Task, source: str, label_map: Mapping[str, str]
 
 def write_output(path: Path, output: Output) -> None:
     confidence = None if output.confidence is None else output.confidence.astype(np.float32)
-    _write(path, vars(output) | {"confidence": confidence})
+    predicted = output.predicted.to_arrow(output.labelled)
+    _write(path, vars(output) | {"predicted": predicted, "confidence": confidence, "labelled": None})
 
 
 def read_output(path: Path) -> Output:
-    return Output(**_read(path))
+    columns = _read(path)
+    if not (labelled := columns["predicted"].codes >= 0).all():
+        columns |= {"predicted": columns["predicted"].where(labelled, OUTSIDE), "labelled": labelled}
+    return Output(**columns)
 
 
 def write_probabilities(path: Path, labels: list[str], probabilities: Floats) -> None:
@@ -89,7 +96,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise NerlabError(f"{path}: this file of the run is {state} repeat the command that made it") from None
     columns = {name: table[name].combine_chunks() for name in table.column_names}
     return {
-        name: Coded(column.indices.to_numpy(), column.dictionary.to_pylist())
+        name: Coded(column.indices.fill_null(-1).to_numpy(), column.dictionary.to_pylist())
         if pa.types.is_dictionary(column.type)
         else column.to_numpy(zero_copy_only=False)
         for name, column in columns.items()

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from nerlab.corpus.coded import Floats
+from nerlab.corpus.coded import Coded, Floats
 from nerlab.corpus.model import Split, Task
 from nerlab.messages import NerlabError, listing
 from nerlab.store import tables
@@ -74,6 +75,9 @@ def writing(path: Path, task: Task, language: str | None) -> Iterator[Writer]:
 
 
 class Writer(Store):
+    # Systems that are made side by side are listed in this order, whichever finishes first.
+    order: Sequence[str] = ()
+
     def check_split(self, name: str, split: Split) -> None:
         if (entry := self.manifest["splits"].get(name)) is None:
             return
@@ -87,7 +91,10 @@ class Writer(Store):
         for name, split in splits.items():
             self.check_split(name, split)
         for name, split in splits.items():
-            if name not in self.manifest["splits"] or not self.split_path(name).exists():
+            is_stored = name in self.manifest["splits"] and self.split_path(name).exists()
+            if is_stored and split.annotators is not None:
+                self._set_annotators(name, split.annotators)
+            if not is_stored:
                 tables.write_split(self.split_path(name), split)
                 # The file's name alone, since runs get shared.
                 entry = {
@@ -114,6 +121,9 @@ class Writer(Store):
         self.check_system(name, description)
         if name not in self.systems:
             self.systems[name] = {**description, "versions": _versions()}
+            in_order = iter([each for each in self.order if each in self.systems])
+            names = [next(in_order) if each in self.order else each for each in self.systems]
+            self.manifest["systems"] = {each: self.systems[each] for each in names}
 
     @contextmanager
     def adding_model(self, name: str) -> Iterator[Path]:
@@ -140,6 +150,12 @@ class Writer(Store):
             entry = {"probabilities": probabilities is not None, "repaired": repaired}
             self.manifest["cells"].append(cell._asdict() | entry)
         self.save()
+
+    def _set_annotators(self, name: str, annotators: Coded) -> None:
+        """They change no result, so they may come later, or be put right."""
+        stored = self.split(name)
+        if stored and not (stored.annotators and stored.annotators.same_as(annotators)):
+            tables.write_split(self.split_path(name), replace(stored, annotators=annotators))
 
     def save(self) -> None:
         with replacing(self.path / MANIFEST) as temporary:

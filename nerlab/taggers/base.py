@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
@@ -11,7 +11,7 @@ import numpy as np
 
 from nerlab.casing.strategies import Treated
 from nerlab.corpus import spans
-from nerlab.corpus.coded import Coded, Floats
+from nerlab.corpus.coded import Coded, Floats, Ints, offsets_of
 from nerlab.corpus.model import Split, Task, Text, labels_of
 from nerlab.taggers.lattice import Transitions
 
@@ -26,6 +26,20 @@ class Tagging:
     labels: list[str] | None = None
     probabilities: Floats | None = None
     repaired: int = 0
+
+    @classmethod
+    def concat(cls, parts: Sequence[Tagging]) -> Tagging:
+        """Of models that all give probabilities, though perhaps not for the same tags."""
+        tags = Coded.concat([part.tags for part in parts])
+        labels = list(dict.fromkeys(label for part in parts for label in part.labels or ()))
+        shares = np.zeros((len(tags), len(labels)), np.float32)
+        for part, start in zip(parts, offsets_of([len(part.tags) for part in parts]), strict=False):
+            shares[start : start + len(part.tags), list(map(labels.index, part.labels or ()))] = part.probabilities
+        return cls(tags, labels, shares, sum(part.repaired for part in parts))
+
+    def take(self, rows: Ints) -> Tagging:
+        shares = None if self.probabilities is None else self.probabilities[rows]
+        return replace(self, tags=self.tags.take(rows), probabilities=shares)
 
     def in_iob2(self, text: Text, task: Task) -> Tagging:
         """From tags of any scheme. The probabilities of B and S, and of I and E, are added up."""
@@ -65,7 +79,7 @@ class Job:
     seed: int
     language: str
     case_blind: bool
-    folder: Path
+    folder: Path = Path()
 
 
 def training_tags(split: Split) -> tuple[Coded, list[str]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from nerlab.corpus.case import fold
 from nerlab.corpus.coded import Floats
@@ -34,12 +35,14 @@ class Clusters:
         from sklearn.cluster import KMeans
 
         vectors = _vectors(encoder, sorted({fold(word, language) for word in train.words.values}))
-        mean, directions = vectors.mean(axis=0), np.linalg.eigh(np.cov(vectors.T, bias=True))[1]
-        clusters = cls(encoder, mean, directions[:, -_SIZE:].astype(np.float32), [])
-        points = clusters._reduced(vectors)
-        grains = [grain for grain in _GRAINS if 4 * grain <= len(points)]
-        means = (KMeans(grain, init="random", n_init=1, max_iter=25, random_state=seed) for grain in grains)
-        clusters.centres.extend(each.fit(points).cluster_centers_ for each in means)
+        # So that the clusters do not depend on how many models are trained side by side.
+        with threadpool_limits(1):
+            mean, directions = vectors.mean(axis=0), np.linalg.eigh(np.cov(vectors.T, bias=True))[1]
+            clusters = cls(encoder, mean, directions[:, -_SIZE:].astype(np.float32), [])
+            points = clusters._reduced(vectors)
+            grains = [grain for grain in _GRAINS if 4 * grain <= len(points)]
+            means = (KMeans(grain, init="random", n_init=1, max_iter=25, random_state=seed) for grain in grains)
+            clusters.centres.extend(each.fit(points).cluster_centers_ for each in means)
         np.savez(folder / _FILE, encoder, mean, clusters.projection, *clusters.centres)
         return clusters
 

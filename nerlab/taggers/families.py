@@ -18,8 +18,11 @@ from nerlab.paths import fingerprint
 
 @dataclass(frozen=True)
 class Family:
+    """`side_by_side` says that several models train faster with a core each than one after another on all."""
+
     module: str
     defaults: Mapping[str, Any]
+    side_by_side: bool = False
 
 
 _BILSTM = {
@@ -31,13 +34,15 @@ _BILSTM = {
     "dropout": 0.3,
 }
 _TRANSFORMER = {"window": 160, "epochs": 3, "batch_tokens": 600, "learning_rate": 0.0001, "weight_decay": 0.01}
+_MAXENT = {"rare": 5, "cutoff": 10, "beam": 5, "l2": 0.7, "steps": 100, "difficult_words": 0}
 FAMILIES = {
-    "bilstm": Family("nerlab.taggers.flair.bilstm", {"vectors": "auto", **_BILSTM}),
-    "linear": Family("nerlab.taggers.linear", {"vectors": "auto", "l1": 0.05, "l2": 0.3, "steps": 100}),
+    "bilstm": Family("nerlab.taggers.flair.bilstm", {"vectors": "auto", **_BILSTM}, True),
+    "linear": Family("nerlab.taggers.linear", {"vectors": "auto", "l1": 0.05, "l2": 0.3, "steps": 100}, True),
     "contextual": Family("nerlab.taggers.flair.contextual", {"encoder": "auto", **_BILSTM}),
     "transformer": Family(
         "nerlab.taggers.flair.transformer", {"encoder": "auto", "case_hint": True, "context": True, **_TRANSFORMER}
     ),
+    "maxent": Family("nerlab.taggers.maxent", _MAXENT, True),
 }
 FLAIR_PREFIX = "flair:"
 
@@ -65,6 +70,10 @@ class Model:
 
     def __repr__(self) -> str:
         return f"Model({self.family!r}, name={self.name!r})"
+
+    def specialised(self, words: int) -> Model:
+        """This `maxent` model with features for its most difficult words."""
+        return Model(self.family, name=f"{self.name}-difficult", **self._settings | {"difficult_words": words})
 
     def settings(self, language: str) -> dict[str, Any]:
         settings = dict(self._settings)
@@ -98,7 +107,8 @@ def _check_value(key: str, value: Any, default: Any) -> None:
     if isinstance(default, bool):
         wanted, fits = "true or false", isinstance(value, bool)
     elif isinstance(default, int):
-        wanted, fits = "a whole number from 1", type(value) is int and value > 0
+        least = min(default, 1)
+        wanted, fits = f"a whole number from {least}", type(value) is int and value >= least
     elif key in ("l1", "l2"):
         wanted, fits = "a number from 0", type(value) in (int, float) and value >= 0
     elif key in _FRACTIONS:

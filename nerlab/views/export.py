@@ -39,7 +39,7 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
 
 
 def export(data: Any, path: PathLike, *, format: str | None = None) -> Path:
-    """Save a table as csv, xlsx, json, parquet, md, tex or txt, or a chart as svg or png; by `path`'s suffix."""
+    """Save a table as csv, xlsx, json, parquet, md, tex, txt or conll, or a chart as svg or png; by `path`'s suffix."""
     file = Path(path).expanduser()
     suffix = file.suffix.lower().removeprefix(".")
     return save(render(data, format or suffix), file)
@@ -158,6 +158,21 @@ def _text(table: pd.DataFrame) -> bytes:
     return _lines(*("  ".join((c.rjust if right else c.ljust)(w) for c, w, right in row).rstrip() for row in padded))
 
 
+def _conll(table: pd.DataFrame) -> bytes:
+    """Word and gold tag, with a tab between them."""
+    if not {"document", "position", "word", "gold"} <= set(table.columns) or "system" in table:
+        raise NerlabError("only a corpus can be saved as conll; give run.corrected_corpus()")
+    words, tags, documents = (table[name].astype("str") for name in ("word", "gold", "document"))
+    if (broken := words.str.contains(r"[\t\r\n]")).any():
+        raise NerlabError(f"row {broken.argmax() + 1}: a word holds a tab or a line break; use CSV or Parquet")
+    opens = (documents != documents.shift()) & (documents.nunique() > 1)
+    # A document that is known only by its number gets CoNLL-2003's mark.
+    numbered = (documents == (opens.cumsum() - 1).astype("str")).all()
+    marks = pd.Series("-DOCSTART-\tO\n\n", table.index) if numbered else "# newdoc id = " + documents + "\n"
+    lines = (table.position == 0).map({True: "\n", False: ""}) + marks.where(opens, "") + words + "\t" + tags + "\n"
+    return lines.str.cat().removeprefix("\n").encode() + b"\n"
+
+
 def _lines(*lines: str) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
@@ -170,4 +185,5 @@ FORMATS: dict[str, Callable[[pd.DataFrame], bytes]] = {
     "parquet": _parquet,
     "markdown": _markdown,
     "latex": _latex,
+    "conll": _conll,
 }

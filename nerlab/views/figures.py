@@ -13,8 +13,10 @@ _RATIOS = {
     *("accuracy", "precision", "recall", "f1", "fraction", "low", "high", "share", "rate", "confidence"),
     *("gain", "score_if_fixed", "cumulative", "score", "against_score", "difference", "seed_sd", "against_seed_sd"),
     *("expected", "recased", "best_from", "best_to", *VARIANTS),
+    *("agreement", "share_elsewhere", "place", "before", "after", "change", "published"),
 }
 _PLACES = {"seed", "against_seed", "sentence", "position", "start", "end"}
+_PLACES |= {"other_sentence", "other_start", "new_start", "new_end"}
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 NOTHING = "–"
 
@@ -61,5 +63,5 @@ def readable(table: pd.DataFrame) -> list[tuple[str, ...]]:
 
 def _writer(name: str, kind: str) -> Callable[[Any], str]:
     if kind == "f":
-        return p_value if name in ("p", "p_holm") else lambda value: f"{value:,.4f}".rstrip("0").rstrip(".")
+        return p_value if name in ("p", "p_holm", "q") else lambda value: f"{value:,.4f}".rstrip("0").rstrip(".")
     return count if kind in "iu" and name not in _PLACES else lambda value: printable(str(value))

@@ -4,6 +4,7 @@ import html
 import json
 import random
 import re
+import shutil
 
 import nbformat
 import pytest
@@ -37,7 +38,8 @@ def any_run(request, tmp_path):
         return run_of(tmp_path, "Ada/B-X/B-X Bo/B-Y/O went", seed=3)
     sentence = {"token task": "the/DT/DT old/NN/JJ man/VB/NN", "no errors": "a/B-X/B-X b", "no entities": "a b"}
     if request.param == "demo":
-        return request.getfixturevalue("demo")
+        # A copy, since the walk gives verdicts.
+        return nerlab.open_run(shutil.copytree(request.getfixturevalue("demo").path, tmp_path / "demo"))
     return run_of(tmp_path, sentence[request.param], task="token" if request.param == "token task" else "span")
 
 
@@ -48,7 +50,7 @@ def test_a_random_walk_over_the_controls_never_fails(any_run, tmp_path):
         {"entity_tokens": True},
     ]
     for step in range(400):
-        tabs = [{"tab": tab} for tab in ("overview", "errors", "compare")]
+        tabs = [{"tab": tab} for tab in ("overview", "errors", "compare", "review")]
         act(bench, chance.choice(chance.choices([patches(bench._screen), typed, tabs], [8, 1, 1])[0]))
         if step % 20 == 0 and (exports := re.findall(r'data-export="(.*?)"', bench._screen["html"])):
             act(bench, export=json.loads(html.unescape(chance.choice(exports))))

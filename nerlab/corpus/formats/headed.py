@@ -29,6 +29,8 @@ def find_header(lines: list[str], options: ReadOptions) -> Header | None:
     for row, line in enumerate(lines[:HEADER_WITHIN]):
         for separator in "\t,;| ":
             names = [name.strip() for name in next(csv.reader([line[:10_000]], delimiter=separator), [])]
+            if options.crowd and row == 0 and _names_annotators(names):
+                return Header(row, separator, names)
             if separator == " ":
                 names = [name for name in names if name]
                 if row > 0 or not all(role_of(name) or plain(name) in options.column_names for name in names):
@@ -39,6 +41,12 @@ def find_header(lines: list[str], options: ReadOptions) -> Header | None:
             if (len(roles) > 1 and roles & {"word", "text"}) or options.column_names & set(map(plain, names)):
                 return Header(row, separator, names)
     return None
+
+
+def _names_annotators(names: list[str]) -> bool:
+    """Their names can be anything, but unlike a token's tags, no two are the same."""
+    has_words = any(role_of(name) == "word" for name in names)
+    return has_words and len(set(names)) == len(names) > 2 and not any(map(spans.parse, names))
 
 
 def read_headed(rows: Rows, names: list[str], source: str) -> Sheet:

@@ -41,6 +41,7 @@ class ReadOptions:
     tag_column: int | str | None = None
     predicted_column: int | str | None = None
     labels: Sequence[str] | None = None
+    crowd: bool = False
 
     def __post_init__(self) -> None:
         if self.task is not None:

@@ -18,7 +18,7 @@ from nerlab.taggers.decoding import equal_batches
 from nerlab.taggers.flair.context_vectors import FlairVectors
 from nerlab.taggers.flair.crf_tagger import CrfTagger, to_numpy
 from nerlab.taggers.flair.embeddings import Encoded, NerlabEmbeddings
-from nerlab.taggers.flair.training import MODEL_FILE, Batch, fit, low_precision, seeded
+from nerlab.taggers.flair.training import MODEL_FILE, Batch, fit, low_precision, one_thread, seeded
 from nerlab.taggers.flair.vectors import Vectors, fit_vectors
 
 
@@ -44,7 +44,8 @@ def train_over(job: Job, vectors_for: Callable[[Text], Vectors]) -> BilstmTagger
             shuffled = (batches[number] for number in random.permutation(len(batches)))
             return [Batch(encoded, tokens, targets[tokens.T], tokens.size) for tokens in shuffled]
 
-        fit(model, job, next_epoch, lambda: main_score(dev, model.tag_encoded(dev.text, encoded_dev, False).tags))
+        with one_thread():
+            fit(model, job, next_epoch, lambda: main_score(dev, model.tag_encoded(dev.text, encoded_dev, False).tags))
     return model
 
 

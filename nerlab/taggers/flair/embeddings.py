@@ -66,8 +66,7 @@ class NerlabEmbeddings(TextEmbeddings):
         """The input for each of `tokens`, in their shape. Each distinct form is spelt out once."""
         forms, inverse = (torch.from_numpy(a).to(flair.device) for a in np.unique(encoded.forms[tokens], False, True))
         trigrams = self.characters(encoded.characters[forms].unfold(1, 3, 1)).flatten(2)
-        filtered = self.convolution(trigrams).unsqueeze(1)
-        spelling = torch.nn.functional.max_pool2d(filtered.permute(0, 3, 2, 1), (_CHARACTERS, 1)).flatten(1).tanh()
+        spelling = self.convolution(trigrams).amax(dim=1).tanh()
         own = torch.cat([spelling, self.shapes(encoded.shapes[forms])], dim=1)
         vectors = self.vectors(encoded.vector_table, encoded.vector_rows[tokens])
         return torch.cat([torch.nn.functional.embedding(inverse.view(tokens.shape), own), vectors], dim=-1)

@@ -41,6 +41,17 @@ def seeded(seed: int) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Sums come out differently on several threads, so a model would depend on how many run side by side."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
 def low_precision() -> Any:
     """Matrix products in bfloat16, where the processor has instructions for it."""
     on_cpu = flair.device.type == "cpu"
@@ -112,7 +123,6 @@ class _Course(TrainerPlugin):
         if 3 * epoch <= 2 * self.epochs or self.epochs <= 3:
             return
         score = self.dev_score()
-        self.bar.set_postfix(dev=f"{score:.2%}", refresh=False)
         if score >= self.best_score:
             learnt = ((name, value) for name, value in self.model.named_parameters() if value.grad is not None)
             self.best_score, self.best_parameters = score, {name: value.detach().clone() for name, value in learnt}

@@ -13,6 +13,7 @@ from nerlab.corpus.case import fold
 from nerlab.corpus.coded import Coded, Ints
 from nerlab.corpus.model import Text
 from nerlab.taggers.flair.encoder_cache import EncoderCache
+from nerlab.taggers.flair.training import one_thread
 from nerlab.taggers.vector_file import read_vectors
 
 _LEARNED_SIZE = 64
@@ -102,8 +103,9 @@ class EncoderVectors(Vectors):
     def fit(cls, name: str, words: list[str], language: str) -> EncoderVectors:
         raw = torch.from_numpy(EncoderCache(name).vectors(words).astype(np.float32))
         vectors = cls(name, raw.shape[1], min(_ENCODER_SIZE, raw.shape[1]), language)
-        vectors.mean = raw.mean(dim=0)
-        variances, directions = torch.linalg.eigh(torch.cov(raw.T, correction=0).double())
+        with one_thread():
+            vectors.mean = raw.mean(dim=0)
+            variances, directions = torch.linalg.eigh(torch.cov(raw.T, correction=0).double())
         scale = variances[-vectors.size :].mean().clamp(min=1e-9).sqrt()
         vectors.projection = (directions[:, -vectors.size :] / scale).float()
         return vectors

@@ -17,6 +17,8 @@ from nerlab.views.images import PNG_SCALE, image
 _MOST_PANELS = 24
 # A table is known by a column that those after it lack. The flag says whether each cell gets a panel of its own.
 _KINDS = (
+    ("published", "beside", rows.beside, False),
+    ("place", "along", rows.along, False),
     ("difference", "forest", rows.forest, True),
     ("gain", "budget", rows.budget, True),
     ("recased", "curves", rows.curves, False),
@@ -48,14 +50,14 @@ class Figure:
 
 
 def chart(table: pd.DataFrame) -> Figure:
-    """The chart of scores, means, breakdown, confusions, matrix, budget, compare, evidence or recommendation."""
+    """The chart of scores, means, breakdown, confusions, matrix, budget, compare, evidence and the like."""
     found = [kind for kind in _KINDS if isinstance(table, pd.DataFrame) and kind[0] in table]
     if not found:
         raise NerlabError("no chart for this; give one of a run's summary tables, such as run.scores()")
     if table.empty:
         raise NerlabError("the table has no rows to draw; loosen the filter")
     _, kind, rows_of, by_cell = found[0]
-    splitting = rows.varying(table, (*Key._fields, "against", "against_variant") if by_cell else ("test_set",))
+    splitting = rows.varying(table, (*Key._fields, "against", "against_variant") if by_cell else ("test_set", "corpus"))
     groups = list(table.groupby(splitting, sort=False, dropna=False)) if splitting else [((), table)]
     if len(groups) > _MOST_PANELS:
         raise NerlabError(f"{len(groups)} panels, past the limit of {_MOST_PANELS}; choose some with run.where(...)")
@@ -68,5 +70,5 @@ def chart(table: pd.DataFrame) -> Figure:
         panel = DRAWINGS[kind](alt.InlineData(values=data), rows.metric_of(part))
         title = {"title": rows.labels(part.head(1), splitting)[0]} if splitting else {}
         panels.append(panel.properties(**title, **rows.size(kind, data)))
-    whole = panels[0] if len(panels) == 1 else alt.concat(*panels, columns=3 if kind == "heat" else 2)
+    whole = panels[0] if len(panels) == 1 else alt.concat(*panels, columns={"heat": 3, "beside": 1}.get(kind, 2))
     return Figure(styled(whole).configure_title(fontSize=12, anchor="start").properties(background="white"))

@@ -113,6 +113,47 @@ def curves(data: Any, metric: str) -> Any:
     return alt.layer(lines, base.transform_filter("datum.chosen").mark_rule(color=_INK, strokeDash=[2, 2]))
 
 
+def beside(data: Any, metric: str) -> Any:
+    base = alt.Chart().encode(_ROW.axis(ticks=False, domain=False, grid=True))
+    sources = alt.Scale(domain=["nerlab, with 95% interval", "published"], range=[_BLUE, _ORANGE])
+    ours, theirs = (
+        base.transform_calculate(source=repr(name)).encode(
+            alt.Color("source:N", scale=sources, title=None, legend=alt.Legend(orient="top"))
+        )
+        for name in sources.domain
+    )
+    layers = (
+        theirs.mark_tick(thickness=2.5, size=13, opacity=1).encode(x="published:Q"),
+        ours.mark_rule(strokeWidth=1.5).encode(x="low:Q", x2="high:Q"),
+        ours.mark_circle(size=45, opacity=1).encode(
+            alt.X("value:Q", title="F1, %", scale=alt.Scale(zero=False)), **_TIP
+        ),
+        base.mark_text(align="left", dx=6, aria=False).encode(x=alt.value(190), text="note:N"),
+    )
+    panel = alt.layer(*layers, data=data).properties(width=190, height=alt.Step(18))
+    variants = list(dict.fromkeys(row["series"] for row in data.values))
+    return panel.facet(column=alt.Column("series:N", sort=variants, title=None)).resolve_scale(x="independent")
+
+
+def along(data: Any, metric: str) -> Any:
+    series: dict[str, Any] = {"sort": alt.SortField("rank")}
+    rows = alt.Axis(ticks=False, domain=False, grid=True, tickBand="extent")
+    return (
+        alt.Chart(data)
+        .mark_circle(opacity=0.75)
+        .encode(
+            alt.X(
+                "value:Q", title="Place in the corpus, %", scale=alt.Scale(domain=[0, 100]), axis=alt.Axis(grid=False)
+            ),
+            alt.Y("label:N", sort=alt.SortField("order"), title="Gold", axis=rows, scale=alt.Scale(padding=0)),
+            alt.YOffset("series:N", scale=alt.Scale(paddingOuter=1), **series),
+            alt.Color("series:N", title=None, legend=alt.Legend(orient="top"), **series),
+            alt.Size("count:Q", scale=alt.Scale(domainMin=1, range=[22, 130]), legend=None),
+            **_TIP,
+        )
+    )
+
+
 DRAWINGS: dict[str, Callable[[Any, str], Any]] = {
-    drawing.__name__: drawing for drawing in (heat, intervals, forest, budget, bars, curves)
+    drawing.__name__: drawing for drawing in (heat, intervals, forest, budget, bars, curves, along, beside)
 }

@@ -14,7 +14,7 @@ from nerlab.views.figures import count, p_value, percent, records
 
 Row = dict[str, Any]
 MOST_LABELS = 12
-_MOST_BARS, _MOST_DOTS = 15, 200
+_MOST_BARS, _MOST_DOTS, _MOST_SERIES, _PLACES = 15, 200, 7, 200
 _VALUES = ("f1", "fraction", "score", "expected", "accuracy")
 
 
@@ -106,6 +106,32 @@ def curves(table: pd.DataFrame) -> list[Row]:
     ]
 
 
+def beside(table: pd.DataFrame) -> list[Row]:
+    """Scores with the published ones."""
+    names = labels(table, ["model", "strategy"])
+    return [
+        {"label": name, "order": names.index(name), "series": row["variant"], "note": percent(row["f1"], 1)}
+        | {"tip": f"{name}, {row['variant']}: {percent(row['f1'])}; published {percent(row['published'], 1)}"}
+        | _points(value=row["f1"], low=row["low"], high=row["high"], published=row["published"])
+        for name, row in zip(names, records(_within_limit(table)), strict=True)
+    ]
+
+
+def along(table: pd.DataFrame) -> list[Row]:
+    """Occurrences that would be drawn on top of each other are one row."""
+    series = table.annotator.replace("", "(none)") if "annotator" in table else table.split
+    most = series.value_counts().index
+    series = series.where(series.isin(most[:_MOST_SERIES]), "(others)") if len(most) > _MOST_SERIES + 1 else series
+    steps = (table.place * _PLACES).round() / _PLACES
+    counts = table.groupby([table.gold, series.rename("series"), steps]).size()
+    order, names = table.gold.value_counts().index.tolist(), series.unique().tolist()
+    return [
+        {"label": gold, "order": order.index(gold), "series": name, "rank": names.index(name), "count": number}
+        | {"tip": f"{gold}, {name}: {count(number)}", **_points(value=place)}
+        for (gold, name, place), number in zip(counts.index, counts.tolist(), strict=True)
+    ]
+
+
 def metric_of(table: pd.DataFrame) -> str:
     return table.attrs.get("metric", "Score") if "fraction" not in table else "Correct"
 
@@ -114,6 +140,11 @@ def size(kind: str, rows: list[Row]) -> dict[str, int]:
     if kind == "heat":
         side = max(int(math.sqrt(rows[0]["cells"]) * 27), 170) if rows else 170
         return {"width": side, "height": side}
+    if kind == "beside":
+        return {}
+    if kind == "along":
+        lanes = len({row["label"] for row in rows}) * (len({row["series"] for row in rows}) * 6 + 22)
+        return {"width": 620, "height": lanes}
     return {"width": 340, "height": 220 if kind == "curves" else len(rows) * (16 if kind == "intervals" else 21)}
 
 

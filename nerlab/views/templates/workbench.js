@@ -5,6 +5,7 @@ const ERRORS_ONLY = 1; // Vega warns of every chart that has no rows yet
 function render({ model, el }) {
   const root = document.createElement("div");
   root.className = "nerlab nerlab-live tex2jax_ignore mathjax_ignore";
+  root.tabIndex = -1; // a click anywhere keeps the keys from JupyterLab
   el.append(root);
   // Once it is on the page, the style sheet hides the static summary that follows it.
   new ResizeObserver(() => el.closest(".jp-OutputArea-child")?.classList.add("nerlab-output")).observe(root);
@@ -63,7 +64,9 @@ function render({ model, el }) {
 
 function listen(root, send) {
   const closeMenus = (but) => root.querySelectorAll("details[open]").forEach((menu) => menu !== but && (menu.open = false));
-  root.addEventListener("click", ({ target }) => {
+  root.addEventListener("click", ({ target, detail }) => {
+    // A double click must not judge the next suspect too.
+    if (detail > 1 && target.closest("[data-once]")) return;
     closeMenus(target.closest("summary")?.parentNode);
     const data = target.closest("[data-set], [data-export], [data-copy]")?.dataset;
     if (data?.set) send("patches", JSON.parse(data.set));
@@ -84,6 +87,13 @@ function listen(root, send) {
     // JupyterLab would take these keys as commands: "x" cuts the cell.
     event.stopPropagation();
     if (key === "Escape") closeMenus();
+    const shortcut = [...root.querySelectorAll("[aria-keyshortcuts]")].find((button) => button.ariaKeyShortcuts === key.toLowerCase());
+    // Nor may a key that is held down.
+    if (event.repeat && (shortcut ?? target).matches("[data-once]")) return event.preventDefault();
+    if (shortcut && !target.matches("header :is(input, select)")) {
+      shortcut.click();
+      return event.preventDefault();
+    }
     if (target.matches("input, select")) return;
     const step = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[key];
     const group = target.closest("nav, tbody, .menu, .chart, .changes, .segmented, .lines");

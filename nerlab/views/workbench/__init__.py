@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import traceback
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import count
@@ -26,6 +27,7 @@ from nerlab.views.charts.drawings import DRAWINGS, styled
 from nerlab.views.export import render, save
 from nerlab.views.figures import records
 from nerlab.views.images import vega_script
+from nerlab.views.workbench.desk import Desk, Step
 from nerlab.views.workbench.errors import errors
 from nerlab.views.workbench.scene import Scene
 from nerlab.views.workbench.screen import TABS, screen
@@ -49,9 +51,10 @@ class Workbench(anywidget.AnyWidget):
     def __init__(self, run: Run | PathLike, *, exports: PathLike = "exports", **shown: Any) -> None:
         self._run = run if isinstance(run, Run) else open_run(run)
         self._exports, self._serial = Path(exports).expanduser().absolute(), count()
-        self._state = _first_state(self._run, shown)
-        # Drawn once unseen, so that a tab's first opening is as quick as its second.
-        for tab in TABS:
+        self._state, self._steps = _first_state(self._run, shown), list[Step]()
+        self._pin_suspect()
+        # Drawn once unseen, so that a tab's first opening is as quick as its second. The review's queue costs too much.
+        for tab in TABS.keys() - {"review", self._state.tab}:
             screen(Scene(self._run, replace(self._state, tab=tab)), "")
         super().__init__(_specs=_live_specs(self._run.metric), _screen=self._page())
         self.on_msg(self._receive)
@@ -83,15 +86,29 @@ class Workbench(anywidget.AnyWidget):
             return
         before = self._state
         try:
-            for patch in message["patches"]:
-                self._state = self._state.patched(patch).settled(self._run.reachable)
-            saved = [self._export(**export) for export in message["exports"]]
-            self._screen = self._page(saved[-1] if saved else "")
+            said = [*map(self._apply, message["patches"]), *(self._export(**export) for export in message["exports"])]
+            self._screen = self._page(said[-1] if said else "")
+        except NerlabError as error:
+            self._screen = self._page(str(error))
         except Exception as error:
             # The browser waits for an answer, and nobody sees a widget's traceback unless the page points to it.
             traceback.print_exc()
             self._state = before
             self._screen = self._page(f"That failed: {error!r}. The log console has the details.")
+
+    def _apply(self, patch: dict[str, Any]) -> str:
+        said = ""
+        if "act" in patch:
+            patch, said = Desk(self._scene).act(patch["act"], self._steps) if self._state.tab == "review" else ({}, "")
+        self._state = self._state.patched(patch).settled(self._run.reachable)
+        self._pin_suspect()
+        return said
+
+    def _pin_suspect(self) -> None:
+        """A key must judge the suspect on show, whatever another notebook has judged since."""
+        if self._state.tab == "review" and self._state.suspect < 0:
+            with suppress(NerlabError):  # the page will say it
+                self._state = replace(self._state, suspect=Desk(self._scene).number)
 
     def _page(self, status: str = "") -> dict[str, Any]:
         return screen(self._scene, status) | {"serial": next(self._serial)}
@@ -104,7 +121,9 @@ class Workbench(anywidget.AnyWidget):
             contents = render(chart(rows) if format in ("svg", "png") else rows, format)
         except NerlabError as error:
             return str(error)
-        parts = (table, scene.key.system, scene.key.variant, scene.state.word.strip()[:30])
+        parts = [table, scene.key.system, scene.key.variant, scene.state.word.strip()[:30]]
+        if scene.state.tab == "review" and table != "confusions":
+            parts = [table, scene.key.test_set]
         stem = re.sub(r"[^\w.]+", "-", "-".join(parts))[:60].strip("-.")
         file = next(file for file in numbered(self._exports, stem, format) if not file.exists())
         self.send({"download": file.name}, [contents])

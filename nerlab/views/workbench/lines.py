@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from nerlab.analysis.cell import Cell, GoldSet
-from nerlab.corpus.coded import Ints
+from nerlab.corpus.coded import Coded, Ints
 from nerlab.views.concordance import Lanes
 from nerlab.views.workbench.scene import Scene, paged
 from nerlab.views.workbench.state import matching
@@ -15,9 +15,16 @@ _PAGE = 8
 def lanes_of(cells: Sequence[Cell], names: Sequence[str]) -> Lanes:
     """Gold and each cell's predictions, under the words that the first was shown."""
     first = cells[0]
-    tags = [("gold", first.gold.tags), *((name, cell.predicted) for name, cell in zip(names, cells, strict=True))]
+    tags = [("gold", first.gold.tags), *zip(names, map(own_tags, cells), strict=True)]
     read_as = first.given if first.key.strategy.startswith("truecase") else None
     return Lanes(first.text, first.gold.task, first.shown, tags, read_as)
+
+
+def own_tags(cell: Cell) -> Coded:
+    """With ? where it gave none."""
+    if (labelled := cell.labelled) is None:
+        return cell.predicted
+    return cell.remember("own tags", lambda: cell.predicted.where(labelled, "I-?" if cell.gold.task == "span" else "?"))
 
 
 def concordance(

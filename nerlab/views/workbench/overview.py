@@ -5,6 +5,7 @@ from typing import Any
 from nerlab.analysis.breakdown import NOT_KNOWN
 from nerlab.analysis.slices import KNOWN, SLICINGS, available
 from nerlab.messages import NerlabError
+from nerlab.run import ANNOTATOR
 from nerlab.views import pages
 from nerlab.views.charts import rows
 from nerlab.views.figures import records
@@ -16,7 +17,9 @@ _MOST_SLICES, _MOST_BARS = 50, 11
 def overview(scene: Scene) -> Tab:
     slicings = {name: SLICINGS[name].title for name in available(scene.cell)}
     whole = Tab({})
-    for part in (_scores(scene), _breakdown(scene, slicings), _budget(scene, slicings), _recommendation(scene)):
+    is_crowd = len(scene.options("system", test_set=scene.key.test_set, model=ANNOTATOR)) > 1
+    last = _annotators if is_crowd else _recommendation
+    for part in (_scores(scene), _breakdown(scene, slicings), _budget(scene, slicings), last(scene)):
         whole = Tab(whole.context | part.context, whole.charts | part.charts, whole.tables | part.tables)
     return whole
 
@@ -62,6 +65,14 @@ def _budget(scene: Scene, slicings: dict[str, str]) -> Tab:
         bar["patch"] = errors_in(by, name, "entities")
     context = {"by": by, "options": slicings, "slices": len(table), "shown": len(bars)}
     return Tab({"budget": context}, {"budget": bars} if bars else {}, {"budget": lambda: table})
+
+
+def _annotators(scene: Scene) -> Tab:
+    view = scene.all_systems
+    table = scene.cell.gold.recall(("annotators", view.as_code()), view.annotators)
+    overall = scene.cell.gold.recall(("agreement", view.as_code()), view.agreement)
+    linked = [row | {"patch": {"system": row["system"], "tab": "errors"}} for row in records(table)]
+    return Tab({"annotators": {"rows": linked, **records(overall)[0]}}, tables={"annotators": lambda: table})
 
 
 def _recommendation(scene: Scene) -> Tab:

@@ -10,6 +10,7 @@ from nerlab.views import pages
 from nerlab.views.workbench.comparison import comparison
 from nerlab.views.workbench.errors import errors
 from nerlab.views.workbench.overview import overview
+from nerlab.views.workbench.review import review
 from nerlab.views.workbench.scene import Scene, Tab
 from nerlab.views.workbench.trying import trying
 
@@ -17,6 +18,7 @@ TABS: dict[str, tuple[str, Callable[[Scene], Tab]]] = {
     "overview": ("Overview", overview),
     "errors": ("Errors", errors),
     "compare": ("Compare", comparison),
+    "review": ("Gold review", review),
     "try": ("Try it", trying),
 }
 

@@ -11,7 +11,19 @@ from nerlab.run.mixes import USUAL_MIX
 
 # A change to one of these makes other tables, in which the old page and row mean nothing.
 _FILTER = {"test_set", "system", "variant", "seed", "level", "word", "match", "match_case", "chips", "group"}
-_LINES = {*_FILTER, "tab", "against", "against_variant", "row", "correct", "change", "evidence"}
+_LINES = {
+    *_FILTER,
+    "tab",
+    "against",
+    "against_variant",
+    "row",
+    "correct",
+    "change",
+    "evidence",
+    "suspect",
+    "in_training",
+}
+_QUEUE = {"test_set", "word", "match", "match_case", "chips"}
 
 
 @dataclass(frozen=True)
@@ -49,6 +61,10 @@ class State:
     # The concordance. `opened` is a line's first token and what it shows more of.
     lines_page: int = 0
     opened: Sequence[Any] = ()
+    # Gold review. `suspect` is a place in the queue, or -1; `draft` has the edits to its suggestion.
+    suspect: int = -1
+    draft: Mapping[str, Any] = field(default_factory=dict)
+    in_training: bool = False
     # Try it
     sentence: str = ""
     models_allowed: bool = False
@@ -56,7 +72,7 @@ class State:
     def patched(self, patch: Mapping[str, Any]) -> State:
         """A dict in `patch` is merged into the one held, and an empty value there removes its key."""
         changes = dict(patch)
-        for name in {"chips", "mix"} & changes.keys():
+        for name in {"chips", "mix", "draft"} & changes.keys():
             merged = {**getattr(self, name), **changes[name]}
             changes[name] = {key: value for key, value in merged.items() if value not in (None, "")}
         if "mix" in patch:
@@ -73,6 +89,10 @@ class State:
             resets |= {"against_variant": ""}
         if patch.get("system") == self.against:
             resets |= {"against": self.system}
+        if _QUEUE & patch.keys():
+            resets |= {"suspect": -1}
+        if {*_QUEUE, "suspect"} & patch.keys():
+            resets |= {"draft": {}}
         if _LINES & patch.keys():
             resets |= {"lines_page": 0, "opened": ()}
         return replace(self, **resets | changes)

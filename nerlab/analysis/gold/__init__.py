@@ -1,0 +1,1 @@
+"""Analyses that question the gold labels."""
