@@ -33,7 +33,7 @@ def test_a_verdict_and_the_changed_score_survive_a_restart_of_the_kernel(browser
         screen.settle()
         screen.tab("Gold review")
         expect(screen.panel("Queue").locator("tbody td:last-child")).to_have_text(["gold", ""])
-        expect(screen.panel("Suspect").locator(".is-hit .words")).to_have_text(["the", "<i>Times"])
+        expect(screen.panel("Suspect").locator(".is-hit .words")).to_have_text("the <i>Times")
         expect(scores).to_have_text(["57.14", "85.71", "+28.57", "1"])
         expect(screen.panel("Rescored")).to_contain_text("flatters the systems")
 

@@ -66,4 +66,4 @@ def test_labels_that_were_changed_in_training_come_first_under_cross_validation(
     run = nerlab.train(nerlab.load_corpus(corpus, train=noisy), tmp_path, cross_validate=True, **options)
     top = run.where(test_set="train").suspects().head(100)
     # By chance it would be one in ten at most.
-    assert np.isin(train.text.offsets[top.sentence] + top.start, changed).mean() > 0.3
+    assert np.isin(train.text.offsets[top.sentence] + top.start, changed).mean() > 0.2

@@ -16,7 +16,7 @@ from nerlab.analysis.listings import OVERLAPS, exact_type, located
 from nerlab.corpus.coded import Coded, Floats, Ints
 from nerlab.corpus.spans import OUTSIDE, Spans
 
-_LOWEST_SCORE = 0.01
+_LOWEST_SCORE, _USUAL_ERROR_RATE = 0.01, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,7 @@ class Suspects:
 
     gold: GoldSet
     spans: Spans
+    scores: Floats
     evidence: Evidence
     has_probabilities: bool
 
@@ -33,12 +34,12 @@ class Suspects:
 
     def take(self, rows: Ints | slice) -> Suspects:
         evidence = Evidence._make(column[rows] for column in self.evidence)
-        return Suspects(self.gold, self.spans.take(rows), evidence, self.has_probabilities)
+        return Suspects(self.gold, self.spans.take(rows), self.scores[rows], evidence, self.has_probabilities)
 
     def columns(self) -> Columns:
         place = located(self.gold, self.spans.start, self.spans.end)
         document, present = place.pop("document"), exact_type(self.gold.spans, self.spans.start, self.spans.end)
-        judged = {"gold": present, "suggested": self.spans.types, "score": _scores(self.evidence)}
+        judged = {"gold": present, "suggested": self.spans.types, "score": self.scores}
         return place | judged | {"reason": self._reasons(present), "document": document}
 
     def _reasons(self, present: Coded) -> Coded:
@@ -58,30 +59,31 @@ class Suspects:
 def suspects(voters: Sequence[Voter], train: GoldSet | None) -> Suspects:
     """Most suspect first. No two overlap: of rival suggestions, the best stays."""
     gold, (spans, evidence) = voters[0].cell.gold, candidates(voters, train)
-    order = np.argsort(-(scores := _scores(evidence)), kind="stable")[: (scores >= _LOWEST_SCORE).sum()]
+    scores = _scores(evidence, min(_USUAL_ERROR_RATE / min(voter.error_rate for voter in voters), 1))
+    order = np.argsort(-scores, kind="stable")[: (scores >= _LOWEST_SCORE).sum()]
     ranked, best = spans.take(order), np.full(len(gold.tags), len(order))
     tokens, rank = ranked.tokens(), np.repeat(np.arange(len(order)), ranked.lengths)
     np.minimum.at(best, tokens, rank)
     unbeaten = np.bincount(rank[best[tokens] < rank], minlength=len(order)) == 0
     has_probabilities = any(voter.cell.confidence is not None for voter in voters)
-    return Suspects(gold, spans, evidence, has_probabilities).take(order[unbeaten])
+    return Suspects(gold, spans, scores, evidence, has_probabilities).take(order[unbeaten])
 
 
-def _scores(found: Evidence) -> Floats:
-    """The weights were chosen on CleanCoNLL's corrections of CoNLL-2003 dev."""
+def _scores(found: Evidence, trust: float) -> Floats:
+    """The weights were chosen on CleanCoNLL's corrections of CoNLL-2003 dev. Weak systems get less `trust`."""
 
     def balance(ours: Ints, theirs: Ints) -> Floats:
         return (ours - theirs) / (ours + theirs + 1)
 
     odds = (
         -1.6
-        + 0.45 * np.log((found.belief + 0.003) / (found.gold_belief + 0.003))
+        + 0.45 * trust * np.log((found.belief + 0.003) / (found.gold_belief + 0.003))
         # A text keeps one sense within a document.
         + 0.7 * balance(found.uses_for[:, 0], found.uses_against[:, 0])
         - 0.7 * np.log1p(found.uses_against[:, 0].clip(max=20))
         + 0.3 * balance(found.uses_for.sum(axis=1), found.uses_against.sum(axis=1))
         # An annotator repeats a mistake; but past a few times, it is as likely to be the systems'.
-        + 1.0 * np.log1p(found.repeats.clip(max=3))
+        + 1.0 * trust**2 * np.log1p(found.repeats.clip(max=3))
         # Systems cut long names short far more often than annotators run on.
         - 1.1 * found.shortens
     )

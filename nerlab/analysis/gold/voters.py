@@ -26,10 +26,15 @@ class Voter:
     seeds: int
 
     @cached_property
-    def weight(self) -> float:
-        """Higher, the less often it differs from the gold. A system's seeds share one vote."""
+    def error_rate(self) -> float:
+        """One less its F1, smoothed for small test sets."""
         top, bottom = f1_counts(self.cell, self.cell.labelled)
-        return ((bottom + 20) / (bottom - top + 10)) ** 4 / self.seeds
+        return (bottom - top + 2) / (bottom + 20)
+
+    @property
+    def weight(self) -> float:
+        """A system's seeds share one vote."""
+        return self.error_rate**-4 / self.seeds
 
     def judges(self, places: Spans) -> Mask:
         return np.ones(len(places), bool) if self.cell.labelled is None else self.cell.labelled[places.start]
