@@ -16,7 +16,7 @@ NOT_KNOWN = "other casing + unknown"
 def breakdown(cell: Cell, tokens: Mask | None, by: str | Coded, on: str) -> Columns:
     """`by` is a slicing's name, or each token's slice. `low` and `high` bound `fraction`."""
     items = items_of(cell, on)
-    items = items if tokens is None else items.take(items.selected(tokens))
+    items = items if tokens is None else items.take(cell.touching(items, tokens))
 
     def sliced(slices: Coded) -> Columns:
         rows, codes = memberships(items.start, items.end, slices)

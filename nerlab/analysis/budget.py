@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from nerlab.analysis.cell import Cell, Columns, overlapping
-from nerlab.analysis.levels import memberships
+from nerlab.analysis.cell import Cell, Columns
+from nerlab.analysis.levels import errors_of, memberships
 from nerlab.analysis.outcomes import entities_of
 from nerlab.analysis.scores import f1_counts
 from nerlab.analysis.statistics import ratio
@@ -17,10 +17,10 @@ def budget(cell: Cell, tokens: Mask | None, slices: Coded) -> Columns:
     `cumulative` has this row and those above it fixed, each error once.
     """
     found = entities_of(cell)
-    wrong = np.flatnonzero(found.wrong)
-    wrong = wrong[overlapping(found.start[wrong], found.end[wrong], tokens)]
+    wrong = cell.remember("wrong entities", lambda: np.flatnonzero(found.wrong))
+    wrong = wrong[cell.touching(errors_of(cell, "entities"), tokens)]
     gained, dropped = found.gold_spans[wrong], found.predicted_spans[wrong]
-    (twice_correct, spans), size = f1_counts(cell, cell.labelled), len(slices.values)
+    (twice_correct, spans), size = cell.remember("counts", lambda: f1_counts(cell, cell.labelled)), len(slices.values)
 
     def sums(rows: Ints, codes: Ints) -> Floats:
         return np.array([np.bincount(codes, side[rows], size) for side in (gained, dropped)])

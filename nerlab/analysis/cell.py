@@ -17,7 +17,7 @@ from nerlab.corpus.spans import OUTSIDE, Spans, decode, to_iob2, type_of
 
 T = TypeVar("T")
 Columns = dict[str, Any]
-_RECENT = 4
+_RECENT = 8
 
 
 class Key(NamedTuple):
@@ -45,6 +45,15 @@ class _Remembering:
         for old in list(recent)[:-_RECENT]:
             recent.pop(old, None)
         return value
+
+    def touching(self, ranges: Any, tokens: Mask | None) -> Ints:
+        """The rows of spans or items that hold one of `tokens`. One screen asks for the same ones several times."""
+
+        def find() -> tuple[Ints, object, object]:
+            # Held, so that their ids stay theirs.
+            return np.flatnonzero(overlapping(ranges.start, ranges.end, tokens)), ranges, tokens
+
+        return np.arange(len(ranges.start)) if tokens is None else self.recall((id(ranges), id(tokens)), find)[0]
 
 
 @dataclass(eq=False)
@@ -181,7 +190,7 @@ def overlapping(start: Ints, end: Ints, tokens: Mask | None) -> Mask:
     """Which ranges hold one of `tokens`. None stands for every token."""
     if tokens is None or not len(start):
         return np.ones(len(start), dtype=bool)
-    found = tokens[start]
+    found = tokens.take(start)
     if len(unsettled := np.flatnonzero((end - start > 1) & ~found)):
         rest = start[unsettled] + 1
         lengths = end[unsettled] - rest

@@ -44,7 +44,8 @@ def changed_spans(a: Cell, b: Cell, select: Select) -> tuple[Spans, Coded]:
     """The gold spans that either side gets wrong and the predictions that touch no gold, each with its change."""
     spans, change = a.recall(("changes", b), lambda: _changed_spans(a, b))
     select = _where_all_labelled(select, [a, b])
-    ours, theirs = (overlapping(spans.start, spans.end, select(cell)) for cell in (a, b))
+    ours = overlapping(spans.start, spans.end, tokens := select(a))
+    theirs = ours if select(b) is tokens else overlapping(spans.start, spans.end, select(b))
     chosen = np.where(change.is_value("spurious removed"), theirs, ours)
     return spans.take(chosen), change.take(chosen)
 

@@ -21,7 +21,7 @@ def confusions(cell: Cell, tokens: Mask | None, by: str, on: str) -> Columns:
     check_choice("grouping", by, GROUPINGS)
     errors = errors_of(cell, on)
     totals = cell.remember(("group sizes", by, on), lambda: groups_of(cell, by, on).counts())
-    chosen, columns = errors.selected(tokens), (error_groups(cell, by, on), errors.gold, errors.predicted)
+    chosen, columns = cell.touching(errors, tokens), (error_groups(cell, by, on), errors.gold, errors.predicted)
     (group, gold, predicted), counts = tally(*(column.take(chosen) for column in columns))
     order = np.argsort(-counts, kind="stable")
     named = {} if by == "pair" else {"mention" if (by, on) == ("word", "entities") else by: group.take(order)}

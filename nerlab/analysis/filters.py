@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -81,7 +81,7 @@ def _matching(texts: Coded, folded: Coded, wanted: Any, step: Conditions, fold: 
         texts, queries = folded, [fold(query) for query in queries]
     if match == "exact" or not queries:
         return texts.isin(queries)
-    return texts.test(re.compile("|".join(map(re.escape, queries))).search)
+    return reduce(np.logical_or, map(texts.contains, queries))
 
 
 def _word(cell: Cell, name: str, wanted: Any, step: Conditions) -> Mask:

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from nerlab.analysis.cell import Columns, Key
-from nerlab.corpus.coded import Coded, Ints
+from nerlab.corpus.coded import Coded, Ints, all_values
 
 _TEXT = pd.StringDtype("pyarrow", np.nan)
 # Categoricals can be compared only if they have the same categories.
@@ -18,17 +18,21 @@ def stack(keys: Sequence[Key] | None, parts: Sequence[Columns], categorical: boo
     """The rows of each part after its key. Text is categorical on request, which a table of every token needs."""
     columns: Columns = {}
     if keys is not None:
-        owner = np.repeat(np.arange(len(keys), dtype=np.int32), [len(next(iter(part.values()))) for part in parts])
+        sizes = [len(next(iter(part.values()))) for part in parts]
         for name, values in zip(Key._fields, zip(*keys, strict=True), strict=True):
             if name != "seed":
-                columns[name] = Coded.of(values).take(owner)
+                of_keys = Coded.of(values)
+                # The type that pandas would convert them to.
+                codes = of_keys.codes.astype(np.min_scalar_type(-len(keys) - 2))
+                columns[name] = Coded(np.repeat(codes, sizes), of_keys.values)
             else:
-                columns[name] = pd.array(values, "Int64")[owner] if None in values else np.array(values)[owner]
+                columns[name] = (pd.array(values, "Int64") if None in values else np.array(values)).repeat(sizes)
     columns |= concat(parts)
     for names in _COMPARABLE if categorical else ():
-        shared = list(dict.fromkeys(value for name in names if name in columns for value in columns[name].values))
+        shared = all_values([columns[name] for name in names if name in columns])
         columns |= {name: Coded(columns[name].codes_in(shared), shared) for name in names if name in columns}
-    return pd.DataFrame({name: _series(column, categorical) for name, column in columns.items()}, copy=False)
+    # A single part may hold the run's own arrays, which a user's edit must not reach.
+    return pd.DataFrame({name: _series(column, categorical) for name, column in columns.items()}, copy=len(parts) == 1)
 
 
 def concat(parts: Sequence[Columns]) -> Columns:

@@ -21,11 +21,13 @@ class Confusion(NamedTuple):
 def error_hits(cell: Cell, tokens: Mask | None, on: str, by: str, row: Confusion | None) -> Items:
     """The selected errors; or only those behind one row of the confusions grouped `by`."""
     errors = errors_of(cell, on)
-    chosen = errors.selected(tokens)
+    if tokens is None and row is None:
+        return errors
+    chosen = cell.touching(errors, tokens)
     if row is not None:
         columns = (error_groups(cell, by, on), errors.gold, errors.predicted)
         for column, wanted in zip(columns, row, strict=True):
-            chosen &= column.is_value(wanted)
+            chosen = chosen[column.take(chosen).is_value(wanted)]
     return errors.take(chosen)
 
 

@@ -13,12 +13,13 @@ OVERLAPS = "overlaps "
 
 
 def tokens(cell: Cell, selected: Mask | None) -> Columns:
-    rows = np.arange(len(cell.wrong), dtype=np.int32) if selected is None else np.flatnonzero(selected)
-    sentence, unknowable = cell.text.sentence_of[rows], Coded(np.zeros(len(rows), np.int8), [NO_TRAINING])
+    rows = slice(None) if selected is None else np.flatnonzero(selected)
+    sentence = cell.text.sentence_of[rows]
+    unknowable = Coded(np.zeros(len(sentence), np.int8), [NO_TRAINING])
     return {
         "document": cell.gold.documents.take(sentence),
         "sentence": sentence,
-        "position": cell.text.position_of(rows).astype(np.int32),
+        "position": cell.text.positions[rows],
         "word": cell.text.words.take(rows),
         "shown": cell.shown.take(rows),
         "given": cell.given.take(rows),
@@ -26,7 +27,7 @@ def tokens(cell: Cell, selected: Mask | None) -> Columns:
         "predicted": cell.predicted.take(rows),
         "correct": ~cell.wrong[rows],
         "known": unknowable if cell.gold.train is None else slices_of(cell, "known").take(rows),
-        "confidence": np.full(len(rows), np.nan, np.float32) if cell.confidence is None else cell.confidence[rows],
+        "confidence": np.full(len(sentence), np.nan, np.float32) if cell.confidence is None else cell.confidence[rows],
     }
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nerlab.analysis import statistics
-from nerlab.analysis.cell import Cell, Columns, overlapping
+from nerlab.analysis.cell import Cell, Columns
 from nerlab.analysis.frames import take_rows
 from nerlab.analysis.levels import memberships
 from nerlab.analysis.slices import slices_of
@@ -59,7 +59,7 @@ def span_members(cell: Cell, tokens: Mask | None, slicing: tuple[str, list[str]]
     """The selected gold and predicted spans, by slice. By type, a span has its own; so those are the usual scores."""
 
     def members(side: spans.Spans) -> Members:
-        rows = np.flatnonzero(overlapping(side.start, side.end, tokens))
+        rows = (cell.gold if side is cell.gold.spans else cell).touching(side, tokens)
         if slicing is None:
             return Members(rows, np.zeros(len(rows), np.int8))
         if slicing[0] == "type":

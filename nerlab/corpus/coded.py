@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -34,7 +36,7 @@ class Coded:
 
     @classmethod
     def concat(cls, columns: Sequence[Coded]) -> Coded:
-        values = list(dict.fromkeys(value for column in columns for value in column.values))
+        values = all_values(columns)
         return cls(np.concatenate([column.codes_in(values) for column in columns]), values)
 
     def __len__(self) -> int:
@@ -49,7 +51,7 @@ class Coded:
     def where(self, kept: Mask, other: Coded | str) -> Coded:
         """The rows that are not `kept` come from `other`."""
         other = Coded(np.zeros(1, np.int32), [other]) if isinstance(other, str) else other
-        values = list(dict.fromkeys([*self.values, *other.values]))
+        values = all_values([self, other])
         return Coded(np.where(kept, self.codes, other.codes_in(values)), values).compact()
 
     def compact(self) -> Coded:
@@ -68,7 +70,14 @@ class Coded:
         return self if changed == self.values else Coded.of(changed).take(self.codes)
 
     def test(self, holds: Callable[[str], object]) -> Mask:
-        return np.fromiter(map(holds, self.values), bool, len(self.values))[self.codes]
+        return np.fromiter(map(holds, self.values), bool, len(self.values)).take(self.codes)
+
+    def contains(self, part: str) -> Mask:
+        return pc.match_substring(self._strings, part).to_numpy(zero_copy_only=False).take(self.codes)
+
+    @cached_property
+    def _strings(self) -> pa.Array:
+        return pa.array(self.values, pa.large_string())
 
     def isin(self, values: Iterable[str]) -> Mask:
         return self.test(set(values).__contains__)
@@ -78,11 +87,13 @@ class Coded:
 
     def codes_in(self, values: Sequence[str]) -> Ints:
         """Each row's index in `values`, or -1."""
+        if values is self.values or values[: len(self.values)] == self.values:
+            return self.codes.astype(np.int32, copy=False)
         index = {value: code for code, value in enumerate(values)}
         return np.array([index.get(value, -1) for value in self.values], dtype=np.int32)[self.codes]
 
     def equals(self, other: Coded) -> Mask:
-        return self.codes == (other.codes if other.values is self.values else other.codes_in(self.values))
+        return self.codes == other.codes_in(self.values)
 
     def same_as(self, other: Coded) -> bool:
         return len(self) == len(other) and bool(self.equals(other).all())
@@ -104,6 +115,12 @@ class Coded:
         used = self.compact()
         codes = pa.array(used.codes, mask=None if present is None else ~present)
         return pa.DictionaryArray.from_arrays(codes, pa.array(used.values, pa.string()))
+
+
+def all_values(columns: Sequence[Coded]) -> list[str]:
+    """In order of first appearance. Columns often share one long list, which is then read once."""
+    lists = list({id(column.values): column.values for column in columns}.values())
+    return lists[0] if len(lists) == 1 else list(dict.fromkeys(chain.from_iterable(lists)))
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

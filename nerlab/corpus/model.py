@@ -60,6 +60,11 @@ class Text:
         return np.repeat(np.arange(self.sentence_count, dtype=np.int32), self.lengths)
 
     @cached_property
+    def positions(self) -> Ints:
+        starts = np.repeat(self.offsets[:-1].astype(np.int32), self.lengths)
+        return np.arange(len(starts), dtype=np.int32) - starts
+
+    @cached_property
     def blocks(self) -> Ints:
         """Each sentence's unit for splitting and resampling: its document, or else a run of neighbours."""
         if self.has_enough_documents:

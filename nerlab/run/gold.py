@@ -73,7 +73,7 @@ class GoldTables(View):
         found = self.contents.suspects(tuple(cell.key for cell in self.voters()))
         if not self.token_steps:
             return found
-        masks = map(self.selected, self.voters())
+        masks = {id(tokens): tokens for tokens in map(self.selected, self.voters())}.values()
         chosen = np.any([overlapping(found.spans.start, found.spans.end, tokens) for tokens in masks], axis=0)
         return found.take(np.flatnonzero(chosen))
 

@@ -1,15 +1,13 @@
 """The recommendation's rows: for each test set, the systems that were tested on every variant of a mix."""
 
 from collections.abc import Mapping
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from nerlab.analysis import recommendation
-from nerlab.analysis.cell import Cell, Columns, Key
+from nerlab.analysis.cell import Columns, Key
 from nerlab.analysis.frames import stack
-from nerlab.analysis.scores import f1_counts
 from nerlab.messages import NerlabError, listing
 from nerlab.run.view import View
 
@@ -45,14 +43,9 @@ def usual_mix(view: View) -> Mapping[str, float]:
 
 
 def _counts(view: View, variants: set[str]) -> dict[Key, list[recommendation.Counts]]:
-    def counts_of(cell: Cell) -> tuple[float, float]:
-        return f1_counts(cell, view.selected(cell))
-
     found: dict[Key, dict[int | None, dict[str, tuple[float, float]]]] = {}
     for cell in view.cells():
         seeds = found.setdefault(cell.key._replace(seed=None, variant="mix"), {})
-        # Kept, since a moving slider asks for the same counts again and again.
-        counts = cell.recall(repr(view.token_steps), partial(counts_of, cell))
-        seeds.setdefault(cell.key.seed, {})[cell.key.variant] = counts
+        seeds.setdefault(cell.key.seed, {})[cell.key.variant] = view.f1_counts(cell)
     whole = {key: [counts for counts in seeds.values() if counts.keys() >= variants] for key, seeds in found.items()}
     return {key: list(seeds) for key, seeds in whole.items() if seeds}

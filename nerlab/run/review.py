@@ -9,8 +9,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from nerlab.analysis import scores
-from nerlab.analysis.cell import Columns
+from nerlab.analysis.cell import Columns, Key
 from nerlab.analysis.frames import stack
 from nerlab.analysis.listings import exact_type, located
 from nerlab.analysis.statistics import ratio
@@ -107,10 +106,10 @@ class Review(View):
         """Every token of the test set with its corrected gold, and the gold before. It exports as .conll too."""
         test_set = self._one_test_set()
         before, after = self.contents.original.gold(test_set), self.corrected().contents.gold(test_set)
-        text, tokens = before.text, np.arange(len(before.tags))
+        text = before.text
         place = {"document": before.documents.take(text.sentence_of), "sentence": text.sentence_of}
         tags = {"word": text.words, "gold": after.split.tags, "gold_before": before.split.tags}
-        return stack(None, [place | {"position": text.position_of(tokens)} | tags])
+        return stack(None, [place | {"position": text.positions} | tags])
 
     def rescored(self) -> pd.DataFrame:
         """Each system's score and rank before and after the corrections, as a mean over seeds."""
@@ -141,9 +140,8 @@ def before_and_after(view: Review) -> pd.DataFrame:
         raise NerlabError(f"the filter {unfair[0]} depends on the predictions, which would bias a ranking; drop it")
     groups, sides = by_seed(view.keys), (type(view)(view.contents.original, view.steps), view.corrected())
 
-    def mean(side: View, keys: list) -> np.ndarray:
-        cells = map(side.contents.cell, keys)
-        return np.mean([ratio(*scores.f1_counts(cell, side.selected(cell))) for cell in cells], keepdims=True)
+    def mean(side: View, keys: list[Key]) -> np.ndarray:
+        return np.mean([ratio(*side.f1_counts(side.contents.cell(key))) for key in keys], keepdims=True)
 
     parts = [{"before": mean(sides[0], keys), "after": mean(sides[1], keys)} for keys in groups]
     table = stack([over_seeds(keys) for keys in groups], parts)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from nerlab.analysis import filters
+from nerlab.analysis import filters, scores
 from nerlab.analysis.cell import Cell, Key
 from nerlab.corpus.coded import Mask
 from nerlab.corpus.model import Task
@@ -76,6 +76,10 @@ class View:
     def selected(self, cell: Cell) -> Mask | None:
         """The tokens of `cell` that this view's conditions leave; None for all."""
         return filters.select(cell, self.token_steps)
+
+    def f1_counts(self, cell: Cell) -> tuple[float, float]:
+        """Kept, since a moving slider or a run of verdicts asks for the same ones again and again."""
+        return cell.recall(repr(self.token_steps), lambda: scores.f1_counts(cell, self.selected(cell)))
 
     @property
     def token_steps(self) -> list[filters.Conditions]:

@@ -41,7 +41,7 @@ def write_split(path: Path, split: Split) -> None:
     columns = {
         "document": text.documents[text.sentence_of].astype(np.int32),
         "sentence": text.sentence_of,
-        "position": text.position_of(np.arange(len(text.words))).astype(np.int32),
+        "position": text.positions,
         "word": text.words,
         "gold": split.tags,
         "document_id": ids,
@@ -96,7 +96,10 @@ def _read(path: Path) -> dict[str, Any]:
         raise NerlabError(f"{path}: this file of the run is {state} repeat the command that made it") from None
     columns = {name: table[name].combine_chunks() for name in table.column_names}
     return {
-        name: Coded(column.indices.fill_null(-1).to_numpy(), column.dictionary.to_pylist())
+        name: Coded(
+            (column.indices.fill_null(-1) if column.null_count else column.indices).to_numpy(),
+            column.dictionary.to_pylist(),
+        )
         if pa.types.is_dictionary(column.type)
         else column.to_numpy(zero_copy_only=False)
         for name, column in columns.items()

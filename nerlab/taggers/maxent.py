@@ -106,8 +106,7 @@ def _fit(job: Job, data: Split, copies: Ints, difficult: dict[str, int]) -> Maxe
     in_copies = [copies == copy for copy in np.unique(copies)]
     counts = np.max([text.words.take(own).counts() for own in in_copies], axis=0)
     templates = Templates.fit(text.words.values, counts >= settings["rare"], difficult)
-    position = text.position_of(np.arange(len(tags)))
-    last, earlier = (np.where(position >= step, np.roll(tags.codes, step), -1) for step in (1, 2))
+    last, earlier = (np.where(text.positions >= step, np.roll(tags.codes, step), -1) for step in (1, 2))
     keys = np.hstack([templates.of_words(text), templates.of_tags(last, earlier, text.words.codes_in(list(difficult)))])
 
     predicates, columns = np.unique(keys[keys >= 0], return_inverse=True)

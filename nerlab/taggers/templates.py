@@ -43,7 +43,7 @@ class Templates:
         common = text.words.test(self.words.get)
         own[common, 0] = _WORD + known[common]
 
-        position, length = text.position_of(np.arange(len(known))), text.lengths[text.sentence_of]
+        position, length = text.positions, text.lengths[text.sentence_of]
         around = []
         for template, step in enumerate(_STEPS):
             code = np.where((position + step >= 0) & (position + step < length), np.roll(known, -step), len(self.words))

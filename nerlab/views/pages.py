@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from nerlab.messages import counted
-from nerlab.run import Run
 from nerlab.views import figures
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -45,13 +45,14 @@ def colours(labels: Iterable[str]) -> dict[str, int]:
     return {label: number % _COLOURS for number, label in enumerate(sorted(labels))}
 
 
-def score_grid(run: Run) -> dict[str, Any]:
+def score_grid(means: pd.DataFrame) -> dict[str, Any]:
     """What the `grid` macro draws."""
-    rows = figures.records(run.means())
+    rows = figures.records(means)
     variants = list(dict.fromkeys(row["variant"] for row in rows))
     systems: dict[str, dict[str, Any]] = {}
     for row in rows:
         best = max(other["score"] for other in rows if other["variant"] == row["variant"])
         systems.setdefault(row["system"], {})[row["variant"]] = row | {"best": row["score"] == best}
     seeds = max(row["seeds"] for row in rows)
-    return {"variants": variants, "systems": systems, "seeds": seeds, "with_context": run.systems_with_context}
+    with_context = {row["system"] for row in rows if row.get("document_context")}
+    return {"variants": variants, "systems": systems, "seeds": seeds, "with_context": with_context}

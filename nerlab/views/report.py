@@ -52,12 +52,12 @@ def report(run: Run | PathLike, path: PathLike) -> Path:
 def _test_set(view: Run) -> dict[str, Any]:
     first, *others = view.systems
     summary: dict[str, Any] = {
-        "grid": pages.score_grid(view),
+        "grid": pages.score_grid(means := view.means()),
         "first": first,
         "comparisons": [],
         "recommendation": None,
     }
-    summary["chart"] = _image(view.means())
+    summary["chart"] = _image(means)
     if others and not view.depends_on_predictions:
         shared = view.where(variant=view.where(system=first).values_of("variant"))
         tables = (shared.compare(other, first, by=[]) for other in shared.systems if other != first)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from nerlab.analysis.cell import Cell, Columns, overlapping
+from nerlab.analysis.keys import sharers
 from nerlab.analysis.means import Select
 from nerlab.analysis.statistics import ratio
-from nerlab.corpus.coded import Coded, Floats, Ints
+from nerlab.corpus.coded import Coded, Floats
 
 
 def pairwise_counts(cells: Sequence[Cell], select: Select) -> tuple[Floats, Floats]:
@@ -17,7 +18,7 @@ def pairwise_counts(cells: Sequence[Cell], select: Select) -> tuple[Floats, Floa
     spans = [c.spans.take(overlapping(c.spans.start, c.spans.end, mask)) for c, mask in zip(cells, masks, strict=True)]
     start, length = np.concatenate([s.start for s in spans]), np.concatenate([s.lengths for s in spans])
     types, owner = Coded.concat([s.types for s in spans]), np.repeat(np.arange(len(cells)), list(map(len, spans)))
-    alike = _sharers((start * np.int64(length.max(initial=0) + 1) + length) * len(types.values) + types.codes)
+    alike = sharers((start * np.int64(length.max(initial=0) + 1) + length) * len(types.values) + types.codes)
 
     # A span counts against each other annotator who tagged the place where it starts.
     present = [np.ones(size, bool) if cell.labelled is None else cell.labelled for cell in cells]
@@ -31,20 +32,16 @@ def agreement(cells: Sequence[Cell], select: Select) -> Columns:
     size = len(cells[0].predicted)
     rows = [np.arange(size) if (tokens := select(cell)) is None else np.flatnonzero(tokens) for cell in cells]
     tags, token = Coded.concat([c.predicted.take(r) for c, r in zip(cells, rows, strict=True)]), np.concatenate(rows)
-    voters = _sharers(token)
-    tags, token, voters = tags.take(voters > 1), token[voters > 1], voters[voters > 1]
-    observed = ((voters - _sharers(token * len(tags.values) + tags.codes)) / (voters - 1)).sum()
+    voters = np.bincount(token)
+    tags, token = tags.take(paired := voters[token] > 1), token[paired]
+    pairs, alike = np.unique(token * len(tags.values) + tags.codes, return_counts=True)
+    there = voters[pairs // len(tags.values)]
+    observed = (alike * (there - alike) / (there - 1)).sum()
     expected = (len(token) ** 2 - (tags.counts() ** 2).sum()) / max(len(token) - 1, 1)
     top, bottom = pairwise_counts(cells, select)
     return {
         "annotators": np.array([len(cells)]),
-        "tokens": np.array([len(np.unique(token))]),
+        "tokens": np.array([(voters > 1).sum()]),
         "agreement": ratio([top.sum()], bottom.sum()),
         "alpha": 1 - ratio([observed], expected),
     }
-
-
-def _sharers(keys: Ints) -> Ints:
-    """How many rows have each row's key."""
-    _, inverse, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    return counts[inverse]

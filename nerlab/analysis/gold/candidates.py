@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from nerlab.analysis.cell import GoldSet
 from nerlab.analysis.gold.usage import Usage
 from nerlab.analysis.gold.voters import Voter
+from nerlab.analysis.keys import numbered
 from nerlab.analysis.listings import exact_type
 from nerlab.corpus.coded import Coded, Floats, Ints, Mask, offsets_of
 from nerlab.corpus.spans import OUTSIDE, Spans
@@ -45,9 +45,7 @@ def candidates(voters: Sequence[Voter], train: GoldSet | None) -> tuple[Spans, E
     spans, present = spans.take(differs := ~spans.types.equals(present)), present.take(differs)
 
     phrase, belief = usage.phrases_of(spans), _pooled(voters, spans)
-    change = pd.factorize((phrase * len(spans.types.values) + spans.types.codes) * len(present.values) + present.codes)[
-        0
-    ]
+    change = numbered((phrase * len(spans.types.values) + spans.types.codes) * len(present.values) + present.codes)
     owners, lengths = gold.spans.owners(len(gold.tags)), np.append(gold.spans.lengths, 0)
     first, last = owners[spans.start], owners[spans.end - 1]
     return spans, Evidence(

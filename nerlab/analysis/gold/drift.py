@@ -17,7 +17,7 @@ from nerlab.messages import NerlabError, check_choice
 
 GROUPINGS = ("annotator", "position", "split")
 LEVEL = 0.05
-_PARTS, _FEWEST_EXCEPTIONS = 5, 3
+_PARTS, _FEWEST_EXCEPTIONS, _MOST_UNITS = 5, 3, 500
 
 
 def drift(pool: Pool, by: str | None) -> Columns:
@@ -82,7 +82,7 @@ def _tests(pool: Pool, by: str) -> Iterator[tuple[str, Test]]:
             continue
         of_units, of_rows = group.take(slice(start, end)).take(own).compact(), label.take(slice(start, end)).compact()
         if len(of_units.values) > 1 and len(of_rows.values) > 1:
-            yield word[start], Test(np.cumsum(own) - 1, of_rows, counts[start:end], of_units)
+            yield word[start], Test(np.cumsum(own) - 1, of_rows, counts[start:end], of_units).at_most(_MOST_UNITS)
 
 
 def _groups(pool: Pool, by: str) -> Coded:

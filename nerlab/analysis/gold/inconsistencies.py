@@ -6,8 +6,9 @@ from nerlab.analysis.cell import Columns, GoldSet
 from nerlab.analysis.frames import take_rows
 from nerlab.analysis.gold.mentions import Phrases, Places
 from nerlab.analysis.gold.pool import Pool
+from nerlab.analysis.keys import numbered, sharers
 from nerlab.analysis.listings import OVERLAPS, exact_type
-from nerlab.corpus.coded import Coded, Ints, changes
+from nerlab.corpus.coded import Coded, Ints
 
 _WIDEST, _SHOWN = 10, 15
 
@@ -20,10 +21,10 @@ def inconsistencies(pool: Pool) -> Columns:
     varies = _varies(context, labels.codes)
     places, labels, context = places.take(varies), labels.take(varies), context[varies]
 
-    pair = np.unique(context * len(labels.values) + labels.codes, return_inverse=True)[1]
-    counts = np.bincount(pair)[pair]
+    pair = numbered(context * len(labels.values) + labels.codes)
+    counts = sharers(pair)
     usual = _best_of_each(context, counts * len(labels.values) - labels.codes)
-    is_usual = np.isin(pair, pair[usual])
+    is_usual = np.isin(pair, pair[usual], kind="table")
     odd = np.flatnonzero(~is_usual)
     other = _most_alike(gold, places, context, is_usual)[odd]
 
@@ -53,7 +54,7 @@ def _labelled_places(gold: GoldSet) -> tuple[Places, Coded]:
         places, labels = Places(spans.start, spans.end, words), spans.types
     else:
         places = Phrases.of(words, spans.start, spans.end).find(words, gold.text)
-        first, last = (spans.owners(len(words))[token] for token in (places.start, places.end - 1))
+        first, last = spans.owners(len(words))[np.array([places.start, places.end - 1])]
         labels = exact_type(spans, places.start, places.end)
         clear = ~labels.test(_is_part) | ((first == last) & (first >= 0))
         places, labels = places.take(clear), labels.take(clear)
@@ -83,8 +84,10 @@ def _refined(gold: GoldSet, places: Places, groups: Ints, width: int) -> Ints:
     """`groups`, divided by the two words at that distance."""
     size = np.int64(len(gold.folded.values) + 1)
     for step in (-width, width):
-        groups = np.unique(groups * size + _neighbours(gold, places, step), return_inverse=True)[1]
-    return groups
+        # Numbering is the costly step, so it waits until the keys would overflow.
+        groups = groups if int(groups.max(initial=0)) * int(size) < 2**62 else numbered(groups)
+        groups = groups * size + _neighbours(gold, places, step)
+    return numbered(groups)
 
 
 def _most_alike(gold: GoldSet, places: Places, groups: Ints, is_usual: np.ndarray) -> Ints:
@@ -101,11 +104,11 @@ def _most_alike(gold: GoldSet, places: Places, groups: Ints, is_usual: np.ndarra
 
 
 def _shared_words(gold: GoldSet, ours: Places, theirs: Places, side: int) -> Ints:
-    shared, same = np.zeros(len(ours.start), int), np.ones(len(ours.start), bool)
+    shared, rows = np.zeros(len(ours.start), int), np.arange(len(ours.start))
     for distance in range(1, _SHOWN + 1):
-        word = _neighbours(gold, ours, side * distance)
-        same &= (word > 0) & (word == _neighbours(gold, theirs, side * distance))
-        shared += same
+        word, other = (_neighbours(gold, places.take(rows), side * distance) for places in (ours, theirs))
+        rows = rows[(word > 0) & (word == other)]
+        shared[rows] = distance
     return shared
 
 
@@ -117,8 +120,12 @@ def _spans_within(gold: GoldSet, places: Places, left: Ints, right: Ints) -> np.
 
 
 def _best_of_each(groups: Ints, merit: Ints) -> Ints:
-    order = np.lexsort((-merit, groups))
-    return order[changes(groups[order])]
+    """The first row with the highest merit in each group."""
+    best = np.full(groups.max(initial=0) + 1, np.iinfo(np.int64).min)
+    np.maximum.at(best, groups, merit)
+    first, rows = np.full(len(best), -1), np.flatnonzero(merit == best[groups])[::-1]
+    first[groups[rows]] = rows
+    return first[first >= 0]
 
 
 def _quoted(gold: GoldSet, places: Places) -> Coded:

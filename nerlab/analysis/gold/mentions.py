@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nerlab.analysis.keys import rows_in
 from nerlab.corpus.coded import Ints, Mask
 from nerlab.corpus.model import Text
 
@@ -19,6 +20,7 @@ class Places(NamedTuple):
     phrase: Ints
 
     def take(self, rows: Ints | Mask) -> Places:
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
         return Places(*(column[rows] for column in self))
 
 
@@ -58,7 +60,7 @@ class Phrases:
             if step:
                 word = np.where(start + step < limit, words[np.minimum(start + step, len(words) - 1)], -1)
                 wanted = np.where((word >= 0) & (word < self.size), node * self.size + word, -1)
-                node = np.searchsorted(edges, wanted).clip(max=len(edges) - 1)
-                start, node, limit = (column[edges[node] == wanted] for column in (start, node, limit))
+                kept = np.flatnonzero((node := rows_in(edges, wanted).astype(np.int64)) >= 0)
+                start, node, limit = start[kept], node[kept], limit[kept]
             found.append(Places(start, start + step + 1, phrases[node]).take(phrases[node] >= 0))
         return Places(*map(np.concatenate, zip(*found, strict=True)))

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nerlab.corpus.coded import Coded, Floats, Ints
+from nerlab.corpus.coded import Coded, Floats, Ints, offsets_of
 
-_ENOUGH = 15  # draws as extreme as the data, after which more would only confirm a large p (Besag and Clifford 1991)
-_FIRST_DRAWS, _BATCH_CELLS = 40, 2_000_000
+_ENOUGH = 10  # draws as extreme as the data, after which more would only confirm a large p (Besag and Clifford 1991)
+_FIRST_DRAWS, _BATCH_CELLS = 30, 200_000
 
 
 class Gap(NamedTuple):
@@ -43,6 +43,19 @@ class Test:
         """Cramér's V, less what dealing the units at random gives."""
         smaller = min(len(self.groups.values), len(self.labels.values))
         return float(np.sqrt(max(self._observed - self.by_chance, 0) / (smaller - 1)))
+
+    def at_most(self, units: int) -> Test:
+        """With neighbouring units of one group joined until about so many are left, which bounds a draw's cost."""
+        if (size := -(-len(self.groups) // units)) == 1:
+            return self
+        order = np.argsort(self.groups.codes, kind="stable")
+        rank = np.arange(len(order)) - offsets_of(self.groups.counts())[self.groups.codes[order]]
+        joined = np.empty(len(order), int)
+        joined[order] = np.cumsum(rank % size == 0) - 1
+        counts = np.bincount(joined[self.units] * len(self.labels.values) + self.labels.codes, self.counts)
+        unit, label = np.divmod(filled := np.flatnonzero(counts), len(self.labels.values))
+        groups = self.groups.take(order[rank % size == 0])
+        return Test(unit, Coded(label, self.labels.values), counts[filled].astype(int), groups)
 
     def largest_gap(self) -> Gap:
         """The group and label that go together most, by standardised residual."""

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from nerlab.analysis.cell import Columns, GoldSet
 from nerlab.analysis.gold.candidates import Evidence, candidates
 from nerlab.analysis.gold.usage import SCOPES
 from nerlab.analysis.gold.voters import Voter
+from nerlab.analysis.keys import numbered
 from nerlab.analysis.listings import OVERLAPS, exact_type, located
 from nerlab.corpus.coded import Coded, Floats, Ints
 from nerlab.corpus.spans import OUTSIDE, Spans
@@ -92,9 +92,9 @@ def _scores(found: Evidence, trust: float) -> Floats:
 
 def _each_distinct(write: Callable[..., str], *columns: Coded | np.ndarray) -> Coded:
     """`write` of each row, though called once for rows that are alike."""
-    groups = np.zeros(len(columns[0]), np.int64)
+    groups: Ints = np.zeros(len(columns[0]), np.int64)
     for codes in (column.codes if isinstance(column, Coded) else column for column in columns):
-        groups = pd.factorize(groups * (int(codes.max(initial=0)) + 1) + codes)[0]
+        groups = numbered(groups * (int(codes.max(initial=0)) + 1) + codes)
     examples = np.zeros(groups.max(initial=-1) + 1, int)
     examples[groups] = np.arange(len(groups))
     return Coded.of(list(map(write, *(column.take(examples).tolist() for column in columns)))).take(groups)

@@ -8,6 +8,7 @@ import numpy as np
 
 from nerlab.analysis.cell import GoldSet
 from nerlab.analysis.gold.mentions import Phrases, Places
+from nerlab.analysis.keys import counts_in
 from nerlab.analysis.listings import OVERLAPS, exact_type
 from nerlab.corpus.coded import Coded, Ints, changes
 from nerlab.corpus.spans import Spans
@@ -51,7 +52,9 @@ class Usage:
         """A number for each span's text, or -1 where it is too long to have been searched."""
         own, size = self._own.places, np.int64(len(self._gold.tags) + 1)
         order = np.argsort(keys := own.start * size + own.end, kind="stable")
-        return np.append(own.phrase[order], -1)[_rows_in(keys[order], asked.start * size + asked.end)]
+        keys, wanted = keys[order], asked.start * size + asked.end
+        rows = np.searchsorted(keys, wanted)
+        return np.where(np.append(keys, -1)[rows] == wanted, np.append(own.phrase[order], -1)[rows], -1)
 
     def counts(self, start: Ints, phrase: Ints, suggested: Coded, present: Coded) -> tuple[Ints, Ints]:
         """`[place, scope]`: how often each phrase has the `suggested` label elsewhere, and its `present` one."""
@@ -59,12 +62,12 @@ class Usage:
 
         def both(uses: _Uses, theirs: Ints, ours: Ints) -> Ints:
             kinds = np.int64(len(uses.labels.values) + 1)
-            keys, counts = np.unique(theirs * kinds + uses.labels.codes + 1, return_counts=True)
-            wanted = (ours * kinds + labels.codes_in(uses.labels.values) + 1 for labels in (suggested, present))
-            return np.array([np.append(counts, 0)[_rows_in(keys, each)] * (phrase >= 0) for each in wanted], np.int32)
+            wanted = [ours * kinds + labels.codes_in(uses.labels.values) + 1 for labels in (suggested, present)]
+            counts = counts_in(theirs * kinds + uses.labels.codes + 1, np.concatenate(wanted))
+            return (counts.reshape(2, -1) * (phrase >= 0)).astype(np.int32)
 
         def in_document(phrases: Ints, tokens: Ints) -> Ints:
-            return phrases * np.int64(text.blocks[-1] + 1) + text.blocks[text.sentence_of[tokens]]
+            return text.blocks[text.sentence_of[tokens]] * np.int64(own.places.phrase.max(initial=0) + 1) + phrases
 
         near = both(own, in_document(own.places.phrase, own.places.start), in_document(phrase, start))
         further = both(own, own.places.phrase, phrase) - near
@@ -78,9 +81,3 @@ class Usage:
         if gold.task == "token":
             return _Uses(places, gold.tags.take(places.start))
         return _Uses(places, exact_type(gold.spans, places.start, places.end))
-
-
-def _rows_in(keys: Ints, wanted: Ints) -> Ints:
-    """Places in the sorted `keys`, or -1."""
-    rows = np.searchsorted(keys, wanted)
-    return np.where(np.append(keys, np.iinfo(np.int64).max)[rows] == wanted, rows, -1)

@@ -75,7 +75,11 @@ class Workbench(anywidget.AnyWidget):
         # The summary is an output of its own, so that it shows wherever the widget cannot. The live widget hides it.
         widget, _ = self._repr_mimebundle_() or ({}, {})
         scene, style = self._scene, pages.asset("page.css")
-        context = {"grid": pages.score_grid(scene.all_systems), "metric": self._run.metric, "key": scene.key}
+        context = {
+            "grid": pages.score_grid(scene.table(scene.all_systems, "means")),
+            "metric": self._run.metric,
+            "key": scene.key,
+        }
         rows = records(scene.selection.breakdown(on=scene.level))
         display(widget, raw=True)
         display({"text/html": pages.render("static.html", **context, rows=rows, style=style)}, raw=True)

@@ -27,7 +27,7 @@ def comparison(scene: Scene) -> Tab:
     usable = (name for name in COMPARABLE if name in available(scene.cell) and name not in ("word", "document"))
     slicings = {name: SLICINGS[name].title for name in usable}
     by = state.forest if state.forest in slicings else "type"
-    table = view.compare(a, b, by)
+    table = scene.table(view, "compare", ours, theirs, by)
     largest = table.loc[[0, *sorted(table.total[1:].nlargest(_MOST_SLICES).index)]]
     forest = rows.forest(largest)
     for row, name in zip(forest[1:], largest["slice"][1:], strict=True):
@@ -59,6 +59,6 @@ def _name(side: dict[str, str], other: dict[str, str]) -> str:
 def _truecaser(scene: Scene, key: Key) -> dict[str, Any]:
     """The system's token errors, split by whether its truecaser had the word right."""
     place = {"system": key.system, "variant": key.variant, "seed": key.seed}
-    split = records(scene.all_systems.where(**place).breakdown("truecaser"))
+    split = records(scene.table(scene.all_systems.where(**place), "breakdown", "truecaser"))
     linked = [row | {"patch": errors_in("truecaser", row["slice"], "tokens") | place} for row in split]
     return {"system": key.system, "rows": linked}

@@ -23,7 +23,7 @@ _PAGE, _MOST_EVIDENCE = 10, 30
 
 def errors(scene: Scene) -> Tab:
     state, cell, level = scene.state, scene.cell, scene.level
-    table = _sorted(scene.selection.confusions(state.group, on=level), state.sort, state.descending)
+    table = _sorted(scene.table(scene.selection, "confusions", state.group, on=level), state.sort, state.descending)
     page = paged(len(table), state.page, _PAGE)
     shown = records(table.iloc[page["start"] : page["stop"], 6:])
     subject = table.columns[6]
@@ -70,7 +70,7 @@ def _heat(scene: Scene) -> tuple[list[rows.Row], dict[str, Any]]:
     names = _pair_names(scene)
 
     def pairs(view: Run) -> pd.DataFrame:
-        table = view.confusions("pair", on=scene.level).rename(columns={"count": "errors"})
+        table = scene.table(view, "confusions", "pair", on=scene.level).rename(columns={"count": "errors"})
         margins = {"gold": {OUTSIDE: SPURIOUS}, "predicted": {OUTSIDE: MISSED}}
         return table.replace(margins) if scene.level == "entities" else table
 

@@ -33,8 +33,9 @@ def errors_in(by: str, name: str, level: str) -> dict[str, Any]:
 
 def _scores(scene: Scene) -> Tab:
     if scene.state.scores != "type":
-        return Tab({"grid": pages.score_grid(scene.all_systems)}, tables={"scores": scene.all_systems.means})
-    table = scene.selection.scores("type")
+        means = scene.table(scene.all_systems, "means")
+        return Tab({"grid": pages.score_grid(means)}, tables={"scores": lambda: means})
+    table = scene.table(scene.selection, "scores", "type")
     shown = records(table.sort_values("gold_spans", ascending=False, kind="stable").head(_MOST_SLICES))
     types = [row | {"patch": errors_in("type", row["slice"], "entities")} for row in shown]
     return Tab({"types": types}, tables={"scores": lambda: table})
@@ -46,7 +47,7 @@ def _breakdown(scene: Scene, slicings: dict[str, str]) -> Tab:
     level = "entities" if SLICINGS[by].of_entities and scene.run.task == "span" else scene.level
     can_narrow = level == "tokens" and scene.run.task == "span"
     on = "entity tokens" if can_narrow and scene.state.entity_tokens else level
-    table = scene.selection.breakdown(by, on=on)
+    table = scene.table(scene.selection, "breakdown", by, on=on)
     shown = records(table.nlargest(_MOST_SLICES, "mistakes") if SLICINGS[by].open_ended else table)
     for row in shown:
         whole = by == "known" and row["slice"] not in (*KNOWN, NOT_KNOWN)
@@ -59,7 +60,7 @@ def _breakdown(scene: Scene, slicings: dict[str, str]) -> Tab:
 
 def _budget(scene: Scene, slicings: dict[str, str]) -> Tab:
     by = scene.state.budget if scene.state.budget in slicings else "outcome" if scene.run.task == "span" else "pair"
-    table = scene.selection.budget(by)
+    table = scene.table(scene.selection, "budget", by)
     bars = rows.budget(table, _MOST_BARS)
     for bar, name in zip(bars, table["slice"], strict=False):
         bar["patch"] = errors_in(by, name, "entities")
@@ -68,9 +69,7 @@ def _budget(scene: Scene, slicings: dict[str, str]) -> Tab:
 
 
 def _annotators(scene: Scene) -> Tab:
-    view = scene.all_systems
-    table = scene.cell.gold.recall(("annotators", view.as_code()), view.annotators)
-    overall = scene.cell.gold.recall(("agreement", view.as_code()), view.agreement)
+    table, overall = (scene.table(scene.all_systems, name) for name in ("annotators", "agreement"))
     linked = [row | {"patch": {"system": row["system"], "tab": "errors"}} for row in records(table)]
     return Tab({"annotators": {"rows": linked, **records(overall)[0]}}, tables={"annotators": lambda: table})
 

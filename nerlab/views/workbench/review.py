@@ -24,7 +24,9 @@ _PAGE, _REACH, _NEIGHBOUR_WORDS = 9, 14, 30
 def review(scene: Scene) -> Tab:
     desk = Desk(scene)
     whole = desk.run.where(test_set=scene.key.test_set)
-    table = before_and_after(desk.view.where(variant=scene.key.variant))
+    table = before_and_after(
+        whole.where(system=desk.view.where(variant=scene.key.variant).systems, variant=scene.key.variant)
+    )
     context: dict[str, Any] = {
         "scores": records(table.sort_values("rank_after", kind="stable")),
         "warning": FLATTERY,

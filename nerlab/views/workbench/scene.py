@@ -73,9 +73,14 @@ class Scene:
         box = {"word": word, "match": state.match != "exact" and state.match, "match_case": state.match_case}
         return {name: wanted for name, wanted in box.items() if wanted} | chips
 
+    def table(self, view: Run, name: str, *arguments: Any, **options: Any) -> pd.DataFrame:
+        """A table of `view`, not to be changed. Most clicks leave the filter as it is, and many clear it."""
+        keep = self.cell.gold.recall if view.token_steps else self.cell.gold.remember
+        return keep(repr((view, name, arguments, options)), lambda: getattr(view, name)(*arguments, **options))
+
     def error_counts(self) -> tuple[int, int]:
         errors = errors_of(self.cell, self.level)
-        return int(errors.selected(self.selection.selected(self.cell)).sum()), len(errors.start)
+        return len(self.cell.touching(errors, self.selection.selected(self.cell))), len(errors.start)
 
     @property
     def colours(self) -> Mapping[str, int]:
