@@ -73,13 +73,17 @@ def main(source: str, scratch: Path) -> None:
     report("prediction", ours, tokens / min(seconds(partial(stock_predict, batch * times)) for times in (1, 3, 8)))
 
 
-def stock_flair(train: Split, part: Split, hidden_size: int) -> tuple[SequenceTagger, ModelTrainer]:
+def flair_sentences(part: Split) -> list[Sentence]:
     sentences = [Sentence(words) for words in part.text.by_sentence()]
     found = spans.decode(part.tags, part.text.offsets)
     places = zip(part.text.sentence_of[found.start], part.text.position_of(found.start), found.lengths, strict=True)
     for (number, start, length), kind in zip(places, found.types.tolist(), strict=True):
         sentences[number][int(start) : int(start + length)].add_label("ner", kind)
-    corpus = Corpus(sentences, sample_missing_splits=False)
+    return sentences
+
+
+def stock_flair(train: Split, part: Split, hidden_size: int) -> tuple[SequenceTagger, ModelTrainer]:
+    corpus = Corpus(flair_sentences(part), sample_missing_splits=False)
     characters = Dictionary()
     for character in sorted(set("".join(train.text.words.values))):
         characters.add_item(character)

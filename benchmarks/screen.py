@@ -1,9 +1,8 @@
 """Milliseconds from a keystroke or click to the repaint, in JupyterLab and Chromium.
 
-python benchmarks/screen.py [TOKEN_ROWS]
+python benchmarks/screen.py CONLL2003_FOLDER
 """
 
-import logging
 import sys
 import tempfile
 from collections import defaultdict
@@ -12,12 +11,12 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-import synthetic
+from measure import prepare
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from jupyterlab_driver import Screen, chromium, serving
 
-ERROR_RATE = 0.1
+INPUTS = ("sample", "conll", "tenfold", "12x250000")
 # From the event's own time stamp to the first moment after the frame that shows the answer.
 STOPWATCH = """(root) => {
   let started;
@@ -30,19 +29,15 @@ STOPWATCH = """(root) => {
 }"""
 
 
-def main(rows: int) -> None:
-    logging.getLogger("nerlab").setLevel("WARNING")
-    for systems, variants in ((4, ("original", "lower", "upper")), (2, ("original",))):
-        cells = systems * len(variants)
-        tokens = rows // cells if cells > 2 else rows
-        print(f"\n{cells} cells of {tokens:,} tokens, {ERROR_RATE:.0%} of the tags changed")
+def main(conll: str) -> None:
+    for input_name in INPUTS:
         with tempfile.TemporaryDirectory() as scratch:
-            run = synthetic.run(Path(scratch), tokens, systems, variants, ERROR_RATE)
-            with serving(run.path, Path(scratch)) as address, chromium() as browser:
+            folder = prepare(input_name, conll, Path(scratch))
+            with serving(folder / "run", folder) as address, chromium() as browser:
                 times = measure(Screen(browser, address))
-        print(f"{'action':32}{'first':>7}{'median':>8}{'worst':>7}")
+        print(f"\n{input_name:32}{'first':>7}{'median':>8}{'worst':>7}")
         for name, (first, *later) in times.items():
-            print(f"{name:32}{first:7.0f}{median(later):8.0f}{max(later):7.0f}")
+            print(f"{name:32}{first:7.0f}{median(later):8.0f}{max(later):7.0f}", flush=True)
 
 
 def measure(screen: Screen) -> dict[str, list[float]]:
@@ -67,10 +62,13 @@ def actions(screen: Screen, word: str) -> Iterator[tuple[str, Callable[[], objec
         return click(f"button[data-set^='{{{start}']")
 
     box = screen.bench.locator("[data-state=word]")
-    for tab in ("errors", "compare", "overview"):
+    for tab in ("errors", "compare", "overview", "review"):
         yield f"open {tab}", click(f"[role=tab][data-set*={tab}]")
         for key in (*word, *["Backspace"] * len(word)):
             yield f"keystroke on {tab}", partial(box.press, key)
+        if tab == "review":
+            for key in "gmj":
+                yield "verdict or next suspect", partial(screen.bench.press, key)
         if tab == "errors":
             for _ in range(2):
                 yield "heat map cell", click("[data-chart=heat] [tabindex='0']")
@@ -86,4 +84,4 @@ def actions(screen: Screen, word: str) -> Iterator[tuple[str, Callable[[], objec
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
+    main(sys.argv[1])

@@ -1,11 +1,7 @@
 """Made-up corpora of any size, whose vocabulary grows with them as real text's does."""
 
-from pathlib import Path
-
 import numpy as np
 
-import nerlab
-from nerlab.casing.variants import recaser
 from nerlab.corpus import spans
 from nerlab.corpus.coded import Coded, offsets_of
 from nerlab.corpus.model import Split, Text
@@ -31,23 +27,6 @@ def predictions(gold: Split, error_rate: float, seed: int) -> Coded:
     other = (gold.tags.codes + random.integers(1, len(gold.tags.values), size)) % len(gold.tags.values)
     noisy = Coded(np.where(random.random(size) < error_rate, other, gold.tags.codes), gold.tags.values)
     return spans.to_iob2(noisy, gold.text.offsets)
-
-
-def write(path: Path, text: Text, *tags: Coded) -> Path:
-    with path.open("w", encoding="utf-8") as file:
-        for columns in zip(text.by_sentence(), *map(text.by_sentence, tags), strict=True):
-            file.write("".join(" ".join(row) + "\n" for row in zip(*columns, strict=True)) + "\n")
-    return path
-
-
-def run(folder: Path, tokens: int, systems: int, variants: tuple[str, ...], error_rate: float) -> nerlab.Run:
-    """`tokens` is the size of the test set, which each system and variant has a row for."""
-    gold, train = split(tokens), split(200_000, seed=1)
-    for number in range(systems * len(variants)):
-        shown = gold.text.map(recaser(variants[number % len(variants)], "en"))
-        file = write(folder / "output.conll", shown, predictions(gold, error_rate, number))
-        made = nerlab.collect(file, folder / "run", gold=gold, train=train, system=f"system-{number // len(variants)}")
-    return made
 
 
 def _spell(rank: int) -> str:
