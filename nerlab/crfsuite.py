@@ -1,5 +1,7 @@
 """The one wrapper round python-crfsuite. A sentence is a list of features for each of its tokens."""
 
+import errno
+import struct
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -28,6 +30,10 @@ class Crf:
     def __init__(self, path: Path) -> None:
         # CRFsuite reads from these bytes for as long as it lives, and the file's folder may be renamed meanwhile.
         self._model = path.read_bytes()
+        # It ignores errors in writing, and then crashes on the file. Its header has the size and five offsets.
+        size, *offsets = struct.unpack_from("<4xI20x5I", self._model.ljust(48))
+        if size != len(self._model) or not all(0 < offset < size for offset in offsets):
+            raise OSError(errno.EIO, "the model is incomplete; is the disk full?", str(path))
         self._tagger = pycrfsuite.Tagger()
         self._tagger.open_inmemory(self._model)
         self.labels: list[str] = self._tagger.labels()

@@ -9,6 +9,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 PathLike = str | os.PathLike[str]
+LITTER = (".DS_Store", "Thumbs.db")  # what file managers leave in a folder
 
 
 def cache_folder(name: str) -> Path:
@@ -32,7 +33,7 @@ def fingerprint(path: Path) -> str:
     """The SHA-256 of a file, or of the files in a folder."""
     digest = hashlib.sha256()
     for file in sorted(path.iterdir()) if path.is_dir() else [path]:
-        if file.is_file():
+        if file.is_file() and file.name not in LITTER:
             with file.open("rb") as contents:
                 digest.update(hashlib.file_digest(contents, "sha256").digest())
     return digest.hexdigest()

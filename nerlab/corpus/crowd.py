@@ -1,5 +1,6 @@
 """Files with a column for each annotator."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -11,16 +12,16 @@ from nerlab.corpus.formats.sheet import ReadOptions, Sheet
 from nerlab.corpus.model import Split
 from nerlab.corpus.read import Predictions, normalise, split_of
 from nerlab.corpus.roles import Roles
-from nerlab.messages import counted, notify
+from nerlab.messages import counted, listing, notify
 
 _UNLABELLED = ("?", "", "_")
 
 
 def is_crowd(sheet: Sheet, options: ReadOptions) -> bool:
-    """On request, or where several columns have ? for a word: as a tag, that is only ever a question mark's."""
+    """Whether several columns have ? for a word: as a tag, that is only ever a question mark's."""
     marked = [column for column in sheet.columns[1:] if "?" in column.values]
-    if options.crowd or len(marked) < 2 or options.predicted_column is not None or "deprel" in sheet.names:
-        return options.crowd
+    if len(marked) < 2 or options.predicted_column is not None or "deprel" in sheet.names:
+        return False
     is_word = sheet.columns[Roles(sheet, options).word or 0].test(str.isalpha)
     return sum(bool((column.is_value("?") & is_word).any()) for column in marked) > 1
 
@@ -30,8 +31,8 @@ def read_crowd(sheet: Sheet, options: ReadOptions, gold: Split | None) -> dict[s
     found = Roles(sheet, options)
     expert = found.gold() if options.tag_column is not None or sheet.named("gold") else None
     apart = {found.word, expert, *sheet.named("sentence", "position", "id", "document", "pos", "confidence")}
-    numbers = [number for number in range((found.word or 0) + 1, len(sheet.columns)) if number not in apart]
-    labelled = {n: mask for n in numbers if (mask := ~sheet.columns[n].map(str.strip).isin(_UNLABELLED)).any()}
+    numbers = [n for n in range(0 if sheet.names else found.word or 0, len(sheet.columns)) if n not in apart]
+    labelled = _labelled(sheet, numbers)
     if found.word is None or len(labelled) < 2:
         raise sheet.refusal(0, "fewer than two annotators' tags; give the words, then a column for each annotator")
 
@@ -60,6 +61,16 @@ def read_crowd(sheet: Sheet, options: ReadOptions, gold: Split | None) -> dict[s
         names[n]: Predictions(sheet, words, tags[n][0], None, tags[n][1], own_gold, None if mask.all() else mask)
         for n, mask in labelled.items()
     }
+
+
+def _labelled(sheet: Sheet, numbers: list[int]) -> dict[int, Mask]:
+    """Where each annotator gave a tag. A column that has no tag in common with another, such as remarks, is none."""
+    columns = {number: sheet.columns[number].map(str.strip) for number in numbers}
+    users = Counter(tag for column in columns.values() for tag in column.values if tag not in _UNLABELLED)
+    kept = {n: column for n, column in columns.items() if any(users[tag] > 1 for tag in column.values)}
+    if others := [sheet.title(number) for number in columns if number not in kept]:
+        notify(f"{sheet.source}: {listing(others)} left out, for having no tag that another annotator uses")
+    return {number: ~column.isin(_UNLABELLED) for number, column in kept.items()}
 
 
 def _majority(sheet: Sheet, annotators: list[tuple[Coded, Mask]]) -> Coded:

@@ -72,7 +72,10 @@ def collect(
     found: list[tuple[str, str, Predictions]] = []
     for name, data in sources:
         sheet = read_sheet(data, reading := replace(options, crowd=crowd), f"{name}'s tags")
-        if is_crowd(sheet, reading):
+        if not crowd and is_crowd(sheet, reading):
+            # Again, since a header of annotators' names is only looked for in such a file.
+            sheet = read_sheet(data, reading := replace(options, crowd=True), f"{name}'s tags")
+        if reading.crowd:
             found += [(who, ANNOTATOR, tags) for who, tags in read_crowd(sheet, reading, reference or stored).items()]
         else:
             found.append((name, EXTERNAL, read_predictions(sheet, options, label_map, reference, stored)))

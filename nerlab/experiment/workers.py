@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -78,7 +78,7 @@ def cluster(scheduler: Any) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise NerlabError("a scheduler needs Dask; install it with: pip install 'nerlab[dask]'") from None
+        raise NerlabError("a scheduler needs Dask; install it with: pip install distributed") from None
     with ExitStack() as stack:
         try:
             client = stack.enter_context(Client(scheduler)) if isinstance(scheduler, str) else scheduler
@@ -89,6 +89,8 @@ def cluster(scheduler: Any) -> Iterator[Workers]:
         try:
             # One call more than there are workers, which tells an adaptive cluster to grow.
             yield Workers(pool.submit, lambda: len(client.nthreads()) + 1)
+        except CancelledError:
+            raise NerlabError(f"the scheduler dropped the work; {_RESUME}") from None
         except KilledWorker:
             raise NerlabError(f"one model keeps killing its workers, perhaps for memory; {_RESUME}") from None
 

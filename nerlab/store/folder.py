@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from nerlab.corpus.coded import Floats
 from nerlab.corpus.model import Split, Task
 from nerlab.messages import NerlabError
+from nerlab.paths import fingerprint
 from nerlab.store import tables
 
 FORMAT = 1
@@ -69,7 +70,11 @@ class Store:
     def model_folder(self, name: str) -> Path | None:
         """Where a finished model is."""
         folder = self.path / "models" / name
-        return folder if name in self.manifest["models"] and folder.is_dir() and any(folder.iterdir()) else None
+        if not (name in self.manifest["models"] and folder.is_dir() and any(folder.iterdir())):
+            return None
+        if (stored := self.manifest.get("model_checksums", {}).get(name)) and stored != fingerprint(folder):
+            raise NerlabError(f"{folder}: this model is damaged; restore it, or remove the folder and train again")
+        return folder
 
     def split_path(self, name: str) -> Path:
         return self.path / "splits" / _file_name(name)

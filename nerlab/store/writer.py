@@ -15,12 +15,13 @@ from filelock import FileLock, Timeout
 from nerlab.corpus.coded import Coded, Floats
 from nerlab.corpus.model import Split, Task
 from nerlab.messages import NerlabError, listing
+from nerlab.paths import LITTER, fingerprint
 from nerlab.store import tables
 from nerlab.store.atomic import UNFINISHED, remove, replacing
 from nerlab.store.folder import FORMAT, MANIFEST, CellId, Store, read_manifest
 
 _LOCK = ".lock"
-_HARMLESS = {_LOCK, ".DS_Store", "Thumbs.db", f".{MANIFEST}{UNFINISHED}"}
+_HARMLESS = {_LOCK, *LITTER, f".{MANIFEST}{UNFINISHED}"}
 _LIBRARIES = ("nerlab", "flair", "torch", "transformers", "python-crfsuite", "numpy")
 
 
@@ -130,6 +131,7 @@ class Writer(Store):
         with replacing(self.path / "models" / name) as folder:
             folder.mkdir()
             yield folder
+            self.manifest.setdefault("model_checksums", {})[name] = fingerprint(folder)
         if name not in self.manifest["models"]:
             self.manifest["models"].append(name)
         self.save()

@@ -1,5 +1,9 @@
+from contextlib import suppress
+
 import pytest
 from builders import CORPORA, needs_corpora, rows, write
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import nerlab
 from nerlab import NerlabError
@@ -91,3 +95,22 @@ def test_the_ten_weak_workers_of_the_published_crowd_come_last(tmp_path):
         if f1_score(*map(list, zip(*pairs, strict=True))) < 0.4:
             weak.add(f"annotator-{number:02}")
     assert len(weak) == 10 and set(nerlab.collect(answers, tmp_path, gold=expert).annotators().system[-10:]) == weak
+
+
+def test_columns_in_any_order_and_one_of_remarks(tmp_path):
+    table = "kim,sentence_id,word,remarks,lee\nRP,1,up,hard,IN\nPRP,1,it,,PRP\n"
+    assert nerlab.collect(write(tmp_path / "a.csv", table), tmp_path / "run", crowd=True).systems == ["kim", "lee"]
+
+
+@given(st.lists(st.tuples(st.integers(0, 200), st.integers(0, 6), st.text('?,\t\n "_-BO#', max_size=3)), max_size=4))
+@settings(max_examples=60)
+def test_a_damaged_file_of_annotators_gives_a_result_or_a_refusal(tmp_path_factory, edits):
+    folder, texts = tmp_path_factory.mktemp("fuzz"), [ANSWERS, "document,annotator\nd1,kim\nd2,lee\n"]
+    for at, length, text in edits:
+        texts = [old[: at % (len(old) + 1)] + text + old[at % (len(old) + 1) + length :] for old in texts]
+    with suppress(NerlabError):
+        run = nerlab.collect(write(folder / "a.txt", texts[0]), folder / "run", crowd=True)
+        assert len(run.annotators()) == len(run.systems) > 1
+    with suppress(NerlabError):
+        gold = write(folder / "g.conll", "# newdoc id = d1\nup RP\nit PRP\n")
+        assert len(nerlab.load_corpus(gold, annotators=write(folder / "t.csv", texts[1])).test.annotators) == 2

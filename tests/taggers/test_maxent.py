@@ -25,9 +25,7 @@ def trained(folder, train, test, strategy="baseline", **settings):
 def test_a_rare_word_goes_by_its_spelling_and_a_known_one_by_the_dictionary(tmp_path):
     stems = ["".join(letters) for letters in itertools.product("bcdf", "aeiou")]
     train = [f"it/PRP {stem}ing/VBG" for stem in stems] + [f"it/PRP {stem}ed/VBD" for stem in stems]
-    run, _ = trained(
-        tmp_path, [*train, "a/DT king/NN"], ["it/PRP zorping/VBG", "it/PRP zorped/VBD", "it/PRP king/NN"]
-    )
+    run, _ = trained(tmp_path, [*train, "a/DT king/NN"], ["it/PRP zorping/VBG", "it/PRP zorped/VBD", "it/PRP king/NN"])
     assert (
         run.scores().accuracy[0] == 1
         and run.where(word="king").probabilities().filter(like="p(").iloc[0].idxmax() == "p(VBG)"

@@ -1,5 +1,6 @@
 """Flair's `ModelTrainer`, fed whole batches, with a one-cycle schedule and the best epoch on dev kept."""
 
+import errno
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -86,7 +87,10 @@ def fit(model: Any, job: Job, next_epoch: Callable[[], Sequence[Batch]], dev_sco
     model.eval().zero_grad()
     # The card would carry this machine's paths into a file that gets shared.
     model.model_card = None
-    model.save(job.folder / MODEL_FILE)
+    try:
+        model.save(job.folder / MODEL_FILE)
+    except RuntimeError as error:  # torch's way to report a failed write
+        raise OSError(errno.EIO, "the model could not be saved; is the disk full?", str(job.folder)) from error
 
 
 class _Course(TrainerPlugin):
