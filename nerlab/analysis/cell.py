@@ -8,10 +8,11 @@ from functools import cached_property, reduce
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+import pyarrow as pa
 
 from nerlab.casing.variants import recaser
 from nerlab.corpus.case import fold
-from nerlab.corpus.coded import Coded, Floats, Ints, Mask, offsets_of, ranges
+from nerlab.corpus.coded import Coded, Floats, Ints, Mask, joined, offsets_of, ranges
 from nerlab.corpus.model import Split, Task, Text
 from nerlab.corpus.spans import OUTSIDE, Spans, decode, to_iob2, type_of
 
@@ -114,8 +115,11 @@ class GoldSet(_Remembering):
         return tags.map(type_of) if self.task == "span" else tags
 
     def phrases(self, start: Ints, end: Ints) -> Coded:
+        return Coded.of(self.texts(start, end))
+
+    def texts(self, start: Ints, end: Ints) -> pa.Array:
         """The words from each `start` to its `end`, joined by spaces."""
-        return self.text.words.take(ranges(start, end - start)).joined(end - start, " ")
+        return joined(self.text.words.strings(ranges(start, end - start)), end - start, " ")
 
 
 @dataclass(eq=False)

@@ -6,7 +6,6 @@ from nerlab.analysis.cell import Columns, GoldSet
 from nerlab.analysis.confusions import tally
 from nerlab.analysis.listings import exact_type, located
 from nerlab.analysis.statistics import ratio
-from nerlab.corpus.coded import Coded
 from nerlab.corpus.spans import Spans
 
 
@@ -36,5 +35,5 @@ def evidence(train: GoldSet, found: Spans) -> Columns:
 
 def evidence_sentences(train: GoldSet, found: Spans) -> Columns:
     place, offsets = located(train, found.start, found.end), train.text.offsets
-    context: Coded = train.phrases(offsets[place["sentence"]], offsets[place["sentence"] + 1])
+    context = train.texts(offsets[place["sentence"]], offsets[place["sentence"] + 1])
     return place | {"gold": found.types, "context": context}

@@ -1,6 +1,7 @@
 """Results of several cells as one DataFrame."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -31,27 +32,38 @@ def stack(keys: Sequence[Key] | None, parts: Sequence[Columns], categorical: boo
     for names in _COMPARABLE if categorical else ():
         shared = all_values([columns[name] for name in names if name in columns])
         columns |= {name: Coded(columns[name].codes_in(shared), shared) for name in names if name in columns}
+    types: dict[int, pd.CategoricalDtype] | None = {} if categorical else None
     # A single part may hold the run's own arrays, which a user's edit must not reach.
-    return pd.DataFrame({name: _series(column, categorical) for name, column in columns.items()}, copy=len(parts) == 1)
+    return pd.DataFrame({name: _series(column, types) for name, column in columns.items()}, copy=len(parts) == 1)
 
 
 def concat(parts: Sequence[Columns]) -> Columns:
     """The rows of each part in turn."""
-    join: Columns = {name: Coded.concat if isinstance(c, Coded) else np.concatenate for name, c in parts[0].items()}
-    return parts[0] if len(parts) == 1 else {name: join[name]([part[name] for part in parts]) for name in join}
+    return parts[0] if len(parts) == 1 else {name: _joined([part[name] for part in parts]) for name in parts[0]}
 
 
 def take_rows(columns: Columns, rows: Ints) -> Columns:
     return {name: column.take(rows) for name, column in columns.items()}
 
 
-def _series(column: object, categorical: bool) -> object:
+def _joined(columns: list[Any]) -> Any:
+    if isinstance(columns[0], Coded):
+        return Coded.concat(columns)
+    return pa.concat_arrays(columns) if isinstance(columns[0], pa.Array) else np.concatenate(columns)
+
+
+def _series(column: object, types: dict[int, pd.CategoricalDtype] | None) -> object:
+    """`types` has the categories made so far, since columns share them; None for plain text."""
+    if isinstance(column, pa.Array):
+        return pd.arrays.ArrowStringArray(column, dtype=_TEXT)
     if not isinstance(column, Coded):
         return column
-    if categorical:
-        return pd.Categorical.from_codes(column.codes, pd.Index(column.values, dtype="str"), validate=False)
+    if types is not None:
+        if id(column.values) not in types:
+            types[id(column.values)] = pd.CategoricalDtype(pd.Index(column.values, dtype="str"))
+        return pd.Categorical.from_codes(column.codes, dtype=types[id(column.values)], validate=False)
     if len(column) < max(len(column.values), 1000):
         strings = pa.array(column.tolist(), pa.large_string())
     else:
-        strings = pa.array(column.values, pa.large_string()).take(column.codes)
+        strings = column.strings()
     return pd.arrays.ArrowStringArray(strings, dtype=_TEXT)

@@ -1,11 +1,12 @@
 """The tables with a row for each token or entity."""
 
 import numpy as np
+import pyarrow as pa
 
 from nerlab.analysis.cell import Cell, Columns, GoldSet, overlapping
 from nerlab.analysis.outcomes import entities_of
 from nerlab.analysis.slices import slices_of
-from nerlab.corpus.coded import Coded, Ints, Mask, ranges
+from nerlab.corpus.coded import Coded, Ints, Mask, joined, ranges
 from nerlab.corpus.spans import OUTSIDE, Spans
 
 NO_TRAINING = "no training file"
@@ -54,7 +55,7 @@ def located(gold: GoldSet, start: Ints, end: Ints) -> Columns:
         "sentence": sentence,
         "start": position,
         "end": position + end - start,
-        "text": gold.phrases(start, end),
+        "text": gold.texts(start, end),
     }
 
 
@@ -68,8 +69,8 @@ def exact_type(spans: Spans, start: Ints, end: Ints) -> Coded:
     return names.take(np.select([exact, touches], [code, code + len(kinds)], -1))
 
 
-def _texts(gold: GoldSet, spans: Spans, start: Ints, end: Ints) -> Coded:
+def _texts(gold: GoldSet, spans: Spans, start: Ints, end: Ints) -> pa.Array:
     """The words of the spans in each range; where there are several, with a bar between them."""
     first, last = np.searchsorted(spans.start, start), np.searchsorted(spans.start, end)
     inside = spans.take(ranges(first, last - first))
-    return gold.phrases(inside.start, inside.end).joined(last - first, " | ")
+    return joined(gold.texts(inside.start, inside.end), last - first, " | ")

@@ -98,11 +98,9 @@ class Coded:
     def same_as(self, other: Coded) -> bool:
         return len(self) == len(other) and bool(self.equals(other).all())
 
-    def joined(self, lengths: Ints, separator: str) -> Coded:
-        """Each run of rows as one string."""
-        used = self.compact()
-        runs = pa.LargeListArray.from_arrays(offsets_of(lengths), pa.array(used.values, pa.string()).take(used.codes))
-        return Coded.of(pc.binary_join(runs, separator))
+    def strings(self, rows: Ints | slice = slice(None)) -> pa.Array:
+        """For text that seldom repeats, which would cost more to code than to keep."""
+        return self._strings.take(self.codes[rows])
 
     def counts(self) -> Ints:
         return np.bincount(self.codes, minlength=len(self.values))
@@ -121,6 +119,12 @@ def all_values(columns: Sequence[Coded]) -> list[str]:
     """In order of first appearance. Columns often share one long list, which is then read once."""
     lists = list({id(column.values): column.values for column in columns}.values())
     return lists[0] if len(lists) == 1 else list(dict.fromkeys(chain.from_iterable(lists)))
+
+
+def joined(strings: pa.Array, lengths: Ints, separator: str) -> pa.Array:
+    """Each run of `strings` as one."""
+    runs = pa.LargeListArray.from_arrays(offsets_of(lengths), strings)
+    return pc.binary_join(runs, pa.scalar(separator, pa.large_string()))
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

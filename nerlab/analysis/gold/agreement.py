@@ -8,7 +8,9 @@ from nerlab.analysis.cell import Cell, Columns, overlapping
 from nerlab.analysis.keys import sharers
 from nerlab.analysis.means import Select
 from nerlab.analysis.statistics import ratio
-from nerlab.corpus.coded import Coded, Floats
+from nerlab.corpus.coded import Coded, Floats, all_values
+
+_VOTES_AT_ONCE = 200_000
 
 
 def pairwise_counts(cells: Sequence[Cell], select: Select) -> tuple[Floats, Floats]:
@@ -29,19 +31,22 @@ def pairwise_counts(cells: Sequence[Cell], select: Select) -> tuple[Floats, Floa
 
 def agreement(cells: Sequence[Cell], select: Select) -> Columns:
     """One row: F1 over all pairs, and Krippendorff's alpha over the tokens that two or more tagged."""
-    size = len(cells[0].predicted)
-    rows = [np.arange(size) if (tokens := select(cell)) is None else np.flatnonzero(tokens) for cell in cells]
-    tags, token = Coded.concat([c.predicted.take(r) for c, r in zip(cells, rows, strict=True)]), np.concatenate(rows)
-    voters = np.bincount(token)
-    tags, token = tags.take(paired := voters[token] > 1), token[paired]
-    pairs, alike = np.unique(token * len(tags.values) + tags.codes, return_counts=True)
-    there = voters[pairs // len(tags.values)]
-    observed = (alike * (there - alike) / (there - 1)).sum()
-    expected = (len(token) ** 2 - (tags.counts() ** 2).sum()) / max(len(token) - 1, 1)
+    labels, masks = all_values([cell.predicted for cell in cells]), list(map(select, cells))
+    totals, observed, tokens, step = np.zeros(len(labels)), 0.0, 0, max(_VOTES_AT_ONCE // len(labels), 1)
+    for start in range(0, size := len(cells[0].predicted), step):
+        part, votes = slice(start, start + step), np.zeros((len(labels), min(step, size - start)), np.int32)
+        for cell, mask in zip(cells, masks, strict=True):
+            chosen = cell.predicted.take(part).codes_in(labels) == np.arange(len(labels))[:, None]
+            votes += chosen if mask is None else chosen & mask[part]
+        voters = votes.sum(axis=0)
+        votes *= voters > 1
+        observed += ((votes * (voters - votes)).sum(axis=0) / np.maximum(voters - 1, 1)).sum()
+        totals, tokens = totals + votes.sum(axis=1), tokens + (voters > 1).sum()
+    expected = (totals.sum() ** 2 - (totals**2).sum()) / max(totals.sum() - 1, 1)
     top, bottom = pairwise_counts(cells, select)
     return {
         "annotators": np.array([len(cells)]),
-        "tokens": np.array([(voters > 1).sum()]),
+        "tokens": np.array([tokens]),
         "agreement": ratio([top.sum()], bottom.sum()),
         "alpha": 1 - ratio([observed], expected),
     }

@@ -1,6 +1,8 @@
 """Words and mentions that have different gold labels between the same neighbours (Dickinson and Meurers 2003)."""
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from nerlab.analysis.cell import Columns, GoldSet
 from nerlab.analysis.frames import take_rows
@@ -128,10 +130,9 @@ def _best_of_each(groups: Ints, merit: Ints) -> Ints:
     return first[first >= 0]
 
 
-def _quoted(gold: GoldSet, places: Places) -> Coded:
+def _quoted(gold: GoldSet, places: Places) -> pa.Array:
     sentence, (start, end, _) = gold.text.sentence_of[places.start], places
     first, last = np.maximum(gold.text.offsets[sentence], start - _SHOWN), gold.text.offsets[sentence + 1]
-    parts = (
-        gold.phrases(*bounds).tolist() for bounds in ((first, start), (start, end), (end, last.clip(max=end + _SHOWN)))
-    )
-    return Coded.of([f"{left} [{text}] {right}".strip() for left, text, right in zip(*parts, strict=True)])
+    left, text, right = map(gold.texts, (first, start, end), (start, end, last.clip(max=end + _SHOWN)))
+    opening, closing, nothing = pa.array([" [", "] ", ""], pa.large_string())
+    return pc.utf8_trim(pc.binary_join_element_wise(left, opening, text, closing, right, nothing), " ")
