@@ -2,7 +2,7 @@
 
 python benchmarks/flair_speed.py CORPUS
 
-Both have a word LSTM of the same size, the same tokens to a batch on average, and the same threads. Stock Flair
+Both have a word LSTM of the same size, the same tokens to a batch on average, and all cores. Stock Flair
 gets one-hot word embeddings and CharacterEmbeddings, and keeps its cheaper SGD. It trains on a random part of the
 corpus, since an epoch takes minutes. Prediction runs from lists of words to tags and all tag scores.
 """

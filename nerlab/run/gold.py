@@ -65,7 +65,7 @@ class GoldTables(View):
     def suspects(self) -> pd.DataFrame:
         """Spans whose gold is probably wrong, most suspect first, each with a suggested label and the reason."""
         queues = {name: self.where(test_set=name).queue() for name in self.values_of("test_set")}
-        columns = concat([named(name, len(queue)) | queue.columns() for name, queue in queues.items()])
+        columns = concat([test_set_column(name, len(queue)) | queue.columns() for name, queue in queues.items()])
         return stack(None, [take_rows(columns, np.argsort(-columns["score"], kind="stable"))])
 
     def queue(self) -> Suspects:
@@ -104,5 +104,5 @@ class GoldTables(View):
         return panels
 
 
-def named(test_set: str, rows: int) -> Columns:
+def test_set_column(test_set: str, rows: int) -> Columns:
     return {"test_set": Coded(np.zeros(rows, np.int8), [test_set])}

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from nerlab.analysis.cell import Key
 from nerlab.casing.variants import VARIANTS
 
 _RATIOS = {
@@ -43,6 +44,11 @@ def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     """As `to_dict("records")`, but quicker on small tables."""
     names = list(table.columns)
     return [dict(zip(names, row, strict=True)) for row in table.to_numpy(dtype=object).tolist()]
+
+
+def subject_of(confusions: pd.DataFrame) -> str:
+    """The column that a table of confusions is grouped by."""
+    return confusions.columns[len(Key._fields)]
 
 
 def is_numeric(table: pd.DataFrame) -> list[bool]:

@@ -18,7 +18,7 @@ from nerlab.run.sides import by_seed
 from nerlab.views import pages
 from nerlab.views.charts import chart
 from nerlab.views.export import render, save
-from nerlab.views.figures import records
+from nerlab.views.figures import records, subject_of
 
 _TOP_CONFUSIONS = 12
 
@@ -80,7 +80,9 @@ def _cell(run: Run, key: Key) -> dict[str, Any]:
         "errors": int(confusions["count"].sum()),
         "breakdown": records(view.breakdown()),
         "types": records(view.scores("type")),
-        "confusions": confusions.iloc[:_TOP_CONFUSIONS, 6:10].to_numpy().tolist(),
+        "confusions": confusions.head(_TOP_CONFUSIONS)[[subject_of(confusions), "gold", "predicted", "count"]]
+        .to_numpy()
+        .tolist(),
         "charts": {"Errors by label": _image(view.matrix(on=level)), "What to fix first": _image(view.budget())}
         if len(confusions)
         else {},

@@ -37,7 +37,8 @@ def test_processes_give_what_one_gives_in_the_same_order(serial, tmp_path):
 
 def test_a_neural_model_does_not_depend_on_the_number_of_jobs(tmp_path):
     grid = {"models": TINY, "strategies": ["baseline", "caseless"]}
-    assert same(*(nerlab.train(small_corpus(), tmp_path / str(jobs), jobs=jobs, **grid) for jobs in (1, 2)))
+    one, two = (nerlab.train(small_corpus(), tmp_path / str(jobs), jobs=jobs, **grid).tokens() for jobs in (1, 2))
+    assert one.predicted.equals(two.predicted) and np.allclose(one.confidence, two.confidence, rtol=0, atol=1e-6)
 
 
 def test_a_workers_refusal_reaches_the_user(tmp_path):

@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 from builders import small_corpus, write
@@ -66,3 +68,18 @@ def test_token_tags_that_look_like_span_tags_stay_as_they_are(tmp_path):
     model = nerlab.Model(vectors="none", epochs=5, hidden_size=8, batch_tokens=16, learning_rate=0.02)
     run = nerlab.train(corpus, tmp_path, models=model, strategies="baseline", variants="original")
     assert stored(run, "predicted")[0] == ["I-", "O", "_", "B-X"]
+
+
+def test_the_directions_apart_give_torchs_outputs_and_gradients(monkeypatch):
+    import torch
+
+    from nerlab.taggers.flair import directions
+
+    monkeypatch.setattr(directions, "low_precision", nullcontext)
+    lstm = torch.nn.LSTM(5, 4, bidirectional=True, batch_first=True)
+    inputs, pull = torch.randn(3, 7, 5, requires_grad=True), torch.randn(3, 7, 8)
+    with directions.two_cores() as both:
+        outputs = directions.bidirectional(lstm, inputs, both), lstm(inputs)[0]
+        gradients = [torch.autograd.grad(each, [inputs, *lstm.parameters()], pull) for each in outputs]
+    torch.testing.assert_close(*outputs)
+    torch.testing.assert_close(*gradients)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import flair
 import numpy as np
 import torch
 
@@ -17,8 +18,9 @@ from nerlab.taggers.base import Job, Tagging, training_tags
 from nerlab.taggers.decoding import equal_batches
 from nerlab.taggers.flair.context_vectors import FlairVectors
 from nerlab.taggers.flair.crf_tagger import CrfTagger, to_numpy
+from nerlab.taggers.flair.directions import Both, bidirectional, two_cores
 from nerlab.taggers.flair.embeddings import Encoded, NerlabEmbeddings
-from nerlab.taggers.flair.training import MODEL_FILE, Batch, fit, low_precision, one_thread, seeded
+from nerlab.taggers.flair.training import MODEL_FILE, Batch, fit, low_precision, seeded
 from nerlab.taggers.flair.vectors import Vectors, fit_vectors
 
 
@@ -44,8 +46,10 @@ def train_over(job: Job, vectors_for: Callable[[Text], Vectors]) -> BilstmTagger
             shuffled = (batches[number] for number in random.permutation(len(batches)))
             return [Batch(encoded, tokens, targets[tokens.T], tokens.size) for tokens in shuffled]
 
-        with one_thread():
+        with two_cores() as both:
+            model.both = both if flair.device.type == "cpu" else None
             fit(model, job, next_epoch, lambda: main_score(dev, model.tag_encoded(dev.text, encoded_dev, False).tags))
+            model.both = None
     return model
 
 
@@ -54,6 +58,8 @@ def load(folder: Path) -> BilstmTagger:
 
 
 class BilstmTagger(CrfTagger):
+    both: Both | None = None
+
     def tag(self, text: Text) -> Tagging:
         return self.tag_encoded(text, self.embeddings.encode(text), True)
 
@@ -75,7 +81,8 @@ class BilstmTagger(CrfTagger):
 
     def emissions(self, encoded: Encoded, tokens: Ints) -> torch.Tensor:
         """`[position, sentence, tag]` scores for `tokens[sentence, position]`."""
-        hidden, _ = self.rnn(self._drop(self.word_dropout(self.embeddings(encoded, tokens))))
+        inputs = self._drop(self.word_dropout(self.embeddings(encoded, tokens)))
+        hidden = bidirectional(self.rnn, inputs, self.both) if self.both and self.training else self.rnn(inputs)[0]
         return self.linear(self._drop(hidden))[..., :-2].transpose(0, 1).float()
 
     def _drop(self, values: torch.Tensor) -> torch.Tensor:

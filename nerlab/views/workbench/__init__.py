@@ -28,7 +28,7 @@ from nerlab.views.export import render, save
 from nerlab.views.figures import records
 from nerlab.views.images import vega_script
 from nerlab.views.workbench.desk import Desk, Step
-from nerlab.views.workbench.errors import errors
+from nerlab.views.workbench.errors import confusions
 from nerlab.views.workbench.scene import Scene
 from nerlab.views.workbench.screen import TABS, screen
 from nerlab.views.workbench.state import State
@@ -121,7 +121,7 @@ class Workbench(anywidget.AnyWidget):
         """Sends the file to the browser, saves it under a name that is free, and says so."""
         scene = self._scene
         try:
-            rows = (errors if table == "confusions" else TABS[scene.state.tab][1])(scene).tables[table]()
+            rows = confusions(scene) if table == "confusions" else TABS[scene.state.tab][1](scene).tables[table]()
             contents = render(chart(rows) if format in ("svg", "png") else rows, format)
         except NerlabError as error:
             return str(error)

@@ -14,7 +14,7 @@ from nerlab.corpus.spans import OUTSIDE
 from nerlab.run import Run
 from nerlab.views.charts import rows
 from nerlab.views.concordance import Lanes
-from nerlab.views.figures import records
+from nerlab.views.figures import records, subject_of
 from nerlab.views.workbench.lines import concordance, lanes_of
 from nerlab.views.workbench.scene import Scene, Tab, paged
 
@@ -23,10 +23,10 @@ _PAGE, _MOST_EVIDENCE = 10, 30
 
 def errors(scene: Scene) -> Tab:
     state, cell, level = scene.state, scene.cell, scene.level
-    table = _sorted(scene.table(scene.selection, "confusions", state.group, on=level), state.sort, state.descending)
+    table = confusions(scene)
     page = paged(len(table), state.page, _PAGE)
-    shown = records(table.iloc[page["start"] : page["stop"], 6:])
-    subject = table.columns[6]
+    shown = records(table.iloc[page["start"] : page["stop"]])
+    subject = subject_of(table)
     for row in shown:
         row["key"] = [row[subject], row["gold"], row["predicted"]]
 
@@ -37,7 +37,7 @@ def errors(scene: Scene) -> Tab:
     leading = found if state.row or not shown else behind(shown[0]["key"])
     query = cell.gold.phrases(leading.start[:1], leading.end[:1])[0] if len(leading.start) else state.word.strip()
     heat, axes = _heat(scene)
-    tables = {"confusions": lambda: table, "matrix": lambda: scene.filtered(_pair_names(scene)).matrix(on=level)}
+    tables = {"matrix": lambda: scene.filtered(_pair_names(scene)).matrix(on=level)}
     context: dict[str, Any] = {
         "table": {"rows": shown, "page": page, "subject": subject},
         "heat": axes,
@@ -53,10 +53,13 @@ def errors(scene: Scene) -> Tab:
     return Tab(context, {"heat": heat} if heat else {}, tables)
 
 
-def _sorted(table: pd.DataFrame, column: str, descending: bool) -> pd.DataFrame:
+def confusions(scene: Scene) -> pd.DataFrame:
+    """In the order of the screen."""
+    table = scene.table(scene.selection, "confusions", scene.state.group, on=scene.level)
+    column, descending = scene.state.sort, scene.state.descending
     if (column, descending) == ("count", True):
         return table
-    column = column if column in table else table.columns[6]
+    column = column if column in table else subject_of(table)
     caseless = (lambda values: values.str.lower()) if table[column].dtype == "str" else None
     return table.sort_values(column, ascending=not descending, kind="stable", key=caseless)
 
