@@ -122,7 +122,7 @@ def evaluate(
     reading = _reading(task, encoding, word_column, tag_column, labels, map_label, ignore_label)
     data = nerlab.load_corpus(corpus, train=train, test=test_files(test), annotators=annotators, **reading)
     cells = given(system=system, seed=seed, test_set=test_set, variants=names(variant))
-    _summarise(nerlab.evaluate(model, data, out, language=language, **cells), out)
+    _summarise(nerlab.evaluate(model, data, out, language=language, **cells).where(test_set=test_set), out)
 
 
 def paper(

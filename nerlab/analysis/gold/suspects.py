@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from nerlab.analysis.cell import Columns, GoldSet
 from nerlab.analysis.gold.candidates import Evidence, candidates
-from nerlab.analysis.gold.usage import SCOPES
+from nerlab.analysis.gold.usage import scopes_of
 from nerlab.analysis.gold.voters import Voter
 from nerlab.analysis.keys import numbered
 from nerlab.analysis.listings import OVERLAPS, exact_type, located
@@ -52,7 +53,13 @@ class Suspects:
         percent = np.rint(100 * found.belief).astype(int) if self.has_probabilities else np.zeros(len(self), int)
         moves = present.test(lambda label: label.startswith(OVERLAPS))
         systems = _each_distinct(_of_systems, labels, moves, found.votes, found.voters, percent)
-        uses = _each_distinct(_of_uses, labels, present.map(said), *found.uses_for.T, *found.uses_against.T)
+        uses = _each_distinct(
+            partial(_of_uses, scopes_of(self.gold.text)),
+            labels,
+            present.map(said),
+            *found.uses_for.T,
+            *found.uses_against.T,
+        )
         return _each_distinct(str.__add__, systems, uses)
 
 
@@ -81,9 +88,9 @@ def _scores(found: Evidence, trust: float) -> Floats:
         # A text keeps one sense within a document.
         + 0.7 * balance(found.uses_for[:, 0], found.uses_against[:, 0])
         - 0.7 * np.log1p(found.uses_against[:, 0].clip(max=20))
-        + 0.3 * balance(found.uses_for.sum(axis=1), found.uses_against.sum(axis=1))
+        + 0.2 * balance(found.uses_for.sum(axis=1), found.uses_against.sum(axis=1))
         # An annotator repeats a mistake; but past a few times, it is as likely to be the systems'.
-        + 1.0 * trust**2 * np.log1p(found.repeats.clip(max=3))
+        + 1.2 * trust**2 * np.log1p(found.repeats.clip(max=3))
         # Systems cut long names short far more often than annotators run on.
         - 1.1 * found.shortens
     )
@@ -108,9 +115,9 @@ def _of_systems(label: str, moves: bool, votes: int, voters: int, percent: int) 
     return f"{systems} say{'s' * (votes == 1)} {label}" + f" ({percent}% sure)" * bool(percent) + "."
 
 
-def _of_uses(label: str, present: str, *counts: int) -> str:
+def _of_uses(scopes: Sequence[str], label: str, present: str, *counts: int) -> str:
     sides = []
-    for name, own in ((label, counts[: len(SCOPES)]), (present, counts[len(SCOPES) :])):
-        if places := [f"{count:,}× in {scope}" for scope, count in zip(SCOPES, own, strict=True) if count]:
+    for name, own in ((label, counts[: len(scopes)]), (present, counts[len(scopes) :])):
+        if places := [f"{count:,}× in {scope}" for scope, count in zip(scopes, own, strict=True) if count]:
             sides.append(f"as {name} {', '.join(places)}")
     return f" Elsewhere, the gold labels this text {'; '.join(sides)}." if sides else ""

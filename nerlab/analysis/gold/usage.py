@@ -11,9 +11,16 @@ from nerlab.analysis.gold.mentions import Phrases, Places
 from nerlab.analysis.keys import counts_in
 from nerlab.analysis.listings import OVERLAPS, exact_type
 from nerlab.corpus.coded import Coded, Ints, changes
+from nerlab.corpus.model import Text
 from nerlab.corpus.spans import Spans
 
-SCOPES = ("this document", "other documents", "training")
+
+def scopes_of(text: Text) -> tuple[str, ...]:
+    """The names of the scopes that `Usage.counts` counts in."""
+    near = (
+        ("this document", "other documents") if text.has_enough_documents else ("nearby sentences", "distant sentences")
+    )
+    return (*near, "training")
 
 
 @dataclass(frozen=True, eq=False)
