@@ -10,7 +10,7 @@ demo: .venv/.ready
 	$(BIN)/nerlab demo
 
 test: .venv/.ready
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
 check: .venv/.ready
 	$(BIN)/ruff check .

@@ -1,8 +1,10 @@
 import os
 import string
+from pathlib import Path
 
 import pytest
 from builders import SAMPLE
+from filelock import FileLock
 from hypothesis import settings
 
 import nerlab
@@ -14,13 +16,26 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     """Naming a folder in NERLAB_TEST_CACHE saves training the demo for each run of the tests."""
-    os.environ["NERLAB_CACHE"] = os.environ.get("NERLAB_TEST_CACHE") or str(tmp_path_factory.mktemp("cache"))
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    os.environ["NERLAB_CACHE"] = os.environ.get("NERLAB_TEST_CACHE") or str(shared / "cache")
     os.environ.pop("NERLAB_DATA", None)
 
 
 @pytest.fixture(scope="session")
 def demo(private_cache):
-    return nerlab.demo()
+    with FileLock(Path(os.environ["NERLAB_CACHE"], "demo.lock")):
+        return nerlab.demo()
+
+
+@pytest.fixture
+def two_threads():
+    import torch
+
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    yield
+    torch.set_num_threads(before)
 
 
 @pytest.fixture(scope="session")

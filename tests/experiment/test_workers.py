@@ -35,7 +35,7 @@ def test_processes_give_what_one_gives_in_the_same_order(serial, tmp_path):
     assert same(nerlab.train(small_corpus(), tmp_path, jobs=2, **GRID), serial)
 
 
-def test_a_neural_model_does_not_depend_on_the_number_of_jobs(tmp_path):
+def test_a_neural_model_does_not_depend_on_the_number_of_jobs(tmp_path, two_threads):
     grid = {"models": TINY, "strategies": ["baseline", "caseless"]}
     one, two = (nerlab.train(small_corpus(), tmp_path / str(jobs), jobs=jobs, **grid).tokens() for jobs in (1, 2))
     assert one.predicted.equals(two.predicted) and np.allclose(one.confidence, two.confidence, rtol=0, atol=1e-6)

@@ -70,7 +70,7 @@ def test_token_tags_that_look_like_span_tags_stay_as_they_are(tmp_path):
     assert stored(run, "predicted")[0] == ["I-", "O", "_", "B-X"]
 
 
-def test_the_directions_apart_give_torchs_outputs_and_gradients(monkeypatch):
+def test_the_directions_apart_give_torchs_outputs_and_gradients(monkeypatch, two_threads):
     import torch
 
     from nerlab.taggers.flair import directions

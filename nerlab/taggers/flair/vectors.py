@@ -17,6 +17,7 @@ from nerlab.taggers.flair.training import one_thread
 from nerlab.taggers.vector_file import read_vectors
 
 _LEARNED_SIZE = 64
+_MOST_LEARNED = 30_000  # the optimiser touches every row at every step
 _ENCODER_SIZE = 256
 _CHUNK = 20_000
 
@@ -42,7 +43,8 @@ def fit_vectors(source: str, train: Text, language: str) -> Vectors:
     """`source` is "none", a vector file or an encoder's name. Only `train` is fitted on."""
     words = _folded(train, language).compact()
     if source == "none":
-        return LearnedVectors(sorted(words.values), language)
+        commonest = np.argsort(-words.counts(), kind="stable")[:_MOST_LEARNED]
+        return LearnedVectors(sorted(words.values[code] for code in commonest), language)
     if Path(source).is_file():
         return FileVectors.read(Path(source), language)
     return EncoderVectors.fit(source, sorted(words.values), language)
