@@ -105,7 +105,7 @@ def _compare_slices(a: Sequence[Cell], b: Sequence[Cell], select: Select, by: st
         low, high = statistics.interval(draws, evidence)
         p = statistics.p_values(draws, difference, evidence)
         parts.append(
-            {"by": Coded(np.zeros(len(part), np.int8), [by or OVERALL]), "slice": Coded(part, names)}
+            {"by": Coded.repeated(by or OVERALL, len(part)), "slice": Coded(part, names)}
             | {"total": total[part], "score": first.score, "against_score": second.score, "difference": difference}
             | {"low": low, "high": high, "p": p, "p_holm": p.copy()}
             | take_rows(counts, part)

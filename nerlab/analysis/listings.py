@@ -16,7 +16,7 @@ OVERLAPS = "overlaps "
 def tokens(cell: Cell, selected: Mask | None) -> Columns:
     rows = slice(None) if selected is None else np.flatnonzero(selected)
     sentence = cell.text.sentence_of[rows]
-    unknowable = Coded(np.zeros(len(sentence), np.int8), [NO_TRAINING])
+    unknowable = Coded.repeated(NO_TRAINING, len(sentence))
     return {
         "document": cell.gold.documents.take(sentence),
         "sentence": sentence,
@@ -67,6 +67,10 @@ def exact_type(spans: Spans, start: Ints, end: Ints) -> Coded:
     kinds, code = spans.types.values, np.append(spans.types.codes, 0)[first]
     names = Coded.of([*kinds, *(f"{OVERLAPS}{kind}" for kind in kinds), OUTSIDE])
     return names.take(np.select([exact, touches], [code, code + len(kinds)], -1))
+
+
+def is_overlap(label: str) -> bool:
+    return label.startswith(OVERLAPS)
 
 
 def _texts(gold: GoldSet, spans: Spans, start: Ints, end: Ints) -> pa.Array:

@@ -39,6 +39,10 @@ class Coded:
         values = all_values(columns)
         return cls(np.concatenate([column.codes_in(values) for column in columns]), values)
 
+    @classmethod
+    def repeated(cls, value: str, rows: int) -> Coded:
+        return cls(np.zeros(rows, np.int8), [value])
+
     def __len__(self) -> int:
         return len(self.codes)
 
@@ -50,7 +54,7 @@ class Coded:
 
     def where(self, kept: Mask, other: Coded | str) -> Coded:
         """The rows that are not `kept` come from `other`."""
-        other = Coded(np.zeros(1, np.int32), [other]) if isinstance(other, str) else other
+        other = Coded.repeated(other, 1) if isinstance(other, str) else other
         values = all_values([self, other])
         return Coded(np.where(kept, self.codes, other.codes_in(values)), values).compact()
 

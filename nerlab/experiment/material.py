@@ -11,7 +11,7 @@ import numpy as np
 
 from nerlab.casing.strategies import Fitted, Strategy, folded
 from nerlab.casing.truecaser import Truecaser
-from nerlab.corpus.coded import Mask
+from nerlab.corpus.coded import Mask, all_values
 from nerlab.corpus.model import Split, Text
 from nerlab.taggers.base import Job
 from nerlab.taggers.families import Model
@@ -29,6 +29,7 @@ class Material:
         self.train, self.strategies, self._dev, self._language = train, strategies, dev, language
         self._fitted = Fitted(train.text, language, cache(truecaser))
         self.training = cache(lambda strategy: strategies[strategy].treat(train, self._fitted))
+        self._forms = cache(lambda strategy: all_values([text.words for text in self.training(strategy).casings]))
 
     def without(self, held_out: Mask) -> Material:
         """For a fold of cross-validation, whose truecaser has not seen the held-out sentences either."""
@@ -49,4 +50,4 @@ class Material:
         return self.strategies[strategy].test(shown, self._fitted)
 
     def seen(self, strategy: str, given: Text) -> Mask:
-        return given.words.isin(form for text in self.training(strategy).casings for form in text.words.values)
+        return given.words.isin(self._forms(strategy))

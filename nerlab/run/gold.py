@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import groupby
-
 import numpy as np
 import pandas as pd
 
@@ -47,9 +45,7 @@ class GoldTables(View):
             table = stack(keys, [scores.scores(cell, self.selected(cell), True) for cell in cells])
             main = "f1" if self.task == "span" else "accuracy"
             tables.append(table.assign(agreement=shares).sort_values(main, ascending=False, kind="stable"))
-        table = pd.concat(tables, ignore_index=True)
-        table.attrs["metric"] = self.metric
-        return table
+        return self._scored(pd.concat(tables, ignore_index=True))
 
     def agreement(self) -> pd.DataFrame:
         """Among the annotators in view, or else the systems: F1 over all pairs, and Krippendorff's alpha on tokens."""
@@ -65,7 +61,9 @@ class GoldTables(View):
     def suspects(self) -> pd.DataFrame:
         """Spans whose gold is probably wrong, most suspect first, each with a suggested label and the reason."""
         queues = {name: self.where(test_set=name).queue() for name in self.values_of("test_set")}
-        columns = concat([test_set_column(name, len(queue)) | queue.columns() for name, queue in queues.items()])
+        columns = concat(
+            [{"test_set": Coded.repeated(name, len(queue))} | queue.columns() for name, queue in queues.items()]
+        )
         return stack(None, [take_rows(columns, np.argsort(-columns["score"], kind="stable"))])
 
     def queue(self) -> Suspects:
@@ -92,17 +90,9 @@ class GoldTables(View):
 
     def _panels(self) -> list[list[Key]]:
         """The cells that tagged the same text."""
-
-        def text(key: Key) -> tuple[str, str]:
-            return key.test_set, key.variant
-
-        keys = [key for key in self.keys if key.model == ANNOTATOR] or self.keys
-        order = list(dict.fromkeys(map(text, keys)))
-        panels = [list(alike) for _, alike in groupby(sorted(keys, key=lambda key: order.index(text(key))), text)]
-        if not (panels := [panel for panel in panels if len(panel) > 1]):
+        by_text: dict[tuple[str, str], list[Key]] = {}
+        for key in [key for key in self.keys if key.model == ANNOTATOR] or self.keys:
+            by_text.setdefault((key.test_set, key.variant), []).append(key)
+        if not (panels := [panel for panel in by_text.values() if len(panel) > 1]):
             raise NerlabError("agreement needs two annotators or systems; collect a file of annotators with --crowd")
         return panels
-
-
-def test_set_column(test_set: str, rows: int) -> Columns:
-    return {"test_set": Coded(np.zeros(rows, np.int8), [test_set])}

@@ -162,11 +162,6 @@ class PredictionTables(View):
         reading = self.systems_with_context
         return table.assign(document_context=table.system.isin(reading)) if reading else table
 
-    def _scored(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Says what the table's scores are, for a chart's axis."""
-        table.attrs["metric"] = self.metric
-        return table
-
 
 def _slices(cell: Cell, by: By) -> Coded:
     if isinstance(by, str):

@@ -18,7 +18,6 @@ from nerlab.corpus.model import labels_of
 from nerlab.corpus.spans import OUTSIDE
 from nerlab.corpus.verdict import GOLD_WRONG, VERDICTS, Verdict
 from nerlab.messages import NerlabError, check_choice, notify
-from nerlab.run.gold import test_set_column
 from nerlab.run.sides import by_seed, over_seeds
 from nerlab.run.view import View
 from nerlab.store.verdicts import changing_verdicts, read_verdicts
@@ -122,7 +121,7 @@ class Review(View):
         places = np.array([(v.sentence, v.start, v.end, v.new_start, v.new_end) for v in own], int).reshape(-1, 5).T
         start, end, first, last = gold.text.offsets[places[0]] + places[1:]
         return (
-            test_set_column(test_set, len(own))
+            {"test_set": Coded.repeated(test_set, len(own))}
             | located(gold, start, end)
             | {"gold": exact_type(gold.spans, start, end), "verdict": Coded.of([v.verdict for v in own])}
             | {"label": Coded.of([v.label or "" for v in own]), "new_start": places[3], "new_end": places[4]}

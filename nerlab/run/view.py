@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
+import pandas as pd
+
 from nerlab.analysis import filters, scores
 from nerlab.analysis.cell import Cell, Key
 from nerlab.corpus.coded import Mask
@@ -99,6 +101,11 @@ class View:
     def __repr__(self) -> str:
         systems, variants = counted(len(self.systems), "system"), listing(self.values_of("variant"))
         return f"<{self.as_code(f'Run {self.path.name!r}')}: {systems}; {variants}>"
+
+    def _scored(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Says what the table's scores are, for a chart's axis."""
+        table.attrs["metric"] = self.metric
+        return table
 
     def _keys(self, steps: Sequence[Mapping[str, Any]]) -> list[Key]:
         keys = self.contents.keys

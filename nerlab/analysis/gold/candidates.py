@@ -39,7 +39,7 @@ def candidates(voters: Sequence[Voter], train: GoldSet | None) -> tuple[Spans, E
     # No span where a system sees none.
     if gold.task == "span":
         missed = gold.spans.take(~np.all([voter.cell.found for voter in voters], axis=0))
-        proposed.append(Spans(missed.start, missed.end, Coded(np.zeros(len(missed), int), [OUTSIDE])))
+        proposed.append(Spans(missed.start, missed.end, Coded.repeated(OUTSIDE, len(missed))))
     spans = _distinct([*proposed, usage.outvoted()])
     present = exact_type(gold.spans, spans.start, spans.end)
     spans, present = spans.take(differs := ~spans.types.equals(present)), present.take(differs)
@@ -73,7 +73,7 @@ def _gold_belief(voters: Sequence[Voter], places: Spans, owners: Ints) -> Floats
     by_token = np.zeros(len(owners), np.float32)
     by_token[gold.spans.tokens()] = np.repeat(_pooled(voters, gold.spans), gold.spans.lengths)
     outside = np.flatnonzero((np.bincount(tokens, minlength=len(owners)) > 0) & (owners < 0))
-    by_token[outside] = _pooled(voters, Spans(outside, outside + 1, Coded(np.zeros(len(outside), int), [OUTSIDE])))
+    by_token[outside] = _pooled(voters, Spans(outside, outside + 1, Coded.repeated(OUTSIDE, len(outside))))
     return np.minimum.reduceat(by_token[tokens], offsets_of(places.lengths)[:-1])
 
 

@@ -70,7 +70,8 @@ def _tests(pool: Pool, by: str) -> Iterator[tuple[str, Test]]:
     (word, _), counts = tally(words, labels)
     commonest = np.zeros(len(words.values), int)
     np.maximum.at(commonest, word.codes, counts)
-    ambiguous = (words.counts() >= FEWEST_UNITS) & (words.counts() - commonest >= _FEWEST_EXCEPTIONS)
+    totals = words.counts()
+    ambiguous = (totals >= FEWEST_UNITS) & (totals - commonest >= _FEWEST_EXCEPTIONS)
     tokens = np.flatnonzero(ambiguous[words.codes] & ~groups.is_value(""))
 
     # A document with several annotators is a unit for each.

@@ -9,7 +9,7 @@ from nerlab.analysis.frames import take_rows
 from nerlab.analysis.gold.mentions import Phrases, Places
 from nerlab.analysis.gold.pool import Pool
 from nerlab.analysis.keys import numbered, sharers
-from nerlab.analysis.listings import OVERLAPS, exact_type
+from nerlab.analysis.listings import exact_type, is_overlap
 from nerlab.corpus.coded import Coded, Ints
 
 _WIDEST, _SHOWN = 10, 15
@@ -33,7 +33,7 @@ def inconsistencies(pool: Pool) -> Columns:
     left, right = (_shared_words(gold, places.take(odd), places.take(other), side) for side in (-1, 1))
     fair = _spans_within(gold, places.take(odd), left, right) & _spans_within(gold, places.take(other), left, right)
     # Where neither is a span of its own, the spans that hold them have a row.
-    fair &= ~(labels.test(_is_part)[odd] & labels.test(_is_part)[other])
+    fair &= ~(labels.test(is_overlap)[odd] & labels.test(is_overlap)[other])
     odd, other, shared = odd[fair], other[fair], (left + right)[fair]
     best = _best_of_each(pair[odd], shared)
     odd, other = odd[best], other[best]
@@ -58,14 +58,10 @@ def _labelled_places(gold: GoldSet) -> tuple[Places, Coded]:
         places = Phrases.of(words, spans.start, spans.end).find(words, gold.text)
         first, last = spans.owners(len(words))[np.array([places.start, places.end - 1])]
         labels = exact_type(spans, places.start, places.end)
-        clear = ~labels.test(_is_part) | ((first == last) & (first >= 0))
+        clear = ~labels.test(is_overlap) | ((first == last) & (first >= 0))
         places, labels = places.take(clear), labels.take(clear)
     varies = _varies(places.phrase, labels.codes)
     return places.take(varies), labels.take(varies)
-
-
-def _is_part(label: str) -> bool:
-    return label.startswith(OVERLAPS)
 
 
 def _varies(groups: Ints, labels: Ints) -> np.ndarray:

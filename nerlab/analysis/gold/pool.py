@@ -32,7 +32,7 @@ class Pool:
             Coded(np.repeat(np.arange(len(parts)), counts), list(splits)),
             np.concatenate([np.arange(count) for count in counts]),
             np.cumsum(np.concatenate([changes(part.text.blocks) for part in parts])) - 1,
-            Coded.concat([part.annotators or Coded(np.zeros(len(part.tags), np.int8), [""]) for part in parts]),
+            Coded.concat([part.annotators or Coded.repeated("", len(part.tags)) for part in parts]),
         )
 
     @property

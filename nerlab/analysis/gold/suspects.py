@@ -13,7 +13,7 @@ from nerlab.analysis.gold.candidates import Evidence, candidates
 from nerlab.analysis.gold.usage import scopes_of
 from nerlab.analysis.gold.voters import Voter
 from nerlab.analysis.keys import numbered
-from nerlab.analysis.listings import OVERLAPS, exact_type, located
+from nerlab.analysis.listings import OVERLAPS, exact_type, is_overlap, located
 from nerlab.corpus.coded import Coded, Floats, Ints
 from nerlab.corpus.spans import OUTSIDE, Spans
 
@@ -47,11 +47,11 @@ class Suspects:
         def said(label: str) -> str:
             if self.gold.task == "token":
                 return label
-            return "no entity" if label == OUTSIDE else label.replace(OVERLAPS, "part of ", label.startswith(OVERLAPS))
+            return "no entity" if label == OUTSIDE else label.replace(OVERLAPS, "part of ", is_overlap(label))
 
         found, labels = self.evidence, self.spans.types.map(said)
         percent = np.rint(100 * found.belief).astype(int) if self.has_probabilities else np.zeros(len(self), int)
-        moves = present.test(lambda label: label.startswith(OVERLAPS))
+        moves = present.test(is_overlap)
         systems = _each_distinct(_of_systems, labels, moves, found.votes, found.voters, percent)
         uses = _each_distinct(
             partial(_of_uses, scopes_of(self.gold.text)),

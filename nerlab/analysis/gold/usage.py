@@ -9,7 +9,7 @@ import numpy as np
 from nerlab.analysis.cell import GoldSet
 from nerlab.analysis.gold.mentions import Phrases, Places
 from nerlab.analysis.keys import counts_in
-from nerlab.analysis.listings import OVERLAPS, exact_type
+from nerlab.analysis.listings import exact_type, is_overlap
 from nerlab.corpus.coded import Coded, Ints, changes
 from nerlab.corpus.model import Text
 from nerlab.corpus.spans import Spans
@@ -46,7 +46,7 @@ class Usage:
         places, labels = self._own.places, self._own.labels
         both = [self._own, *([self._training] if self._training else [])]
         every, phrase = Coded.concat([uses.labels for uses in both]), np.concatenate([u.places.phrase for u in both])
-        whole = ~every.test(lambda label: label.startswith(OVERLAPS))
+        whole = ~every.test(is_overlap)
         pairs, counts = np.unique(phrase[whole] * len(every.values) + every.codes[whole], return_counts=True)
         of_pair, label = np.divmod(pairs, len(every.values))
         order = np.lexsort((-counts, of_pair))
