@@ -14,6 +14,7 @@ from nerlab.analysis.outcomes import entities_of
 from nerlab.analysis.slices import COMPARABLE, SLICINGS, slices_of
 from nerlab.corpus.case import compose
 from nerlab.corpus.coded import Coded, Mask, offsets_of, ranges
+from nerlab.corpus.spans import OUTSIDE, type_of
 from nerlab.messages import NerlabError, check_choice, quoted
 
 MATCHES = ("exact", "contains", "regex")
@@ -67,8 +68,28 @@ def check_conditions(step: Conditions, other_names: Iterable[str]) -> None:
                 raise NerlabError(f"{quoted(pattern)} is not a regular expression: {error.msg}") from None
 
 
+def check_labels(step: Conditions, cells: Callable[[], Iterable[Cell]]) -> None:
+    """A label that no cell has, in gold or predictions, is a typing slip; no rows would read as no errors."""
+    for name in (name for name in step if name in _OF_LABELS):
+        wanted, labels = listed(step[name]), set()
+        for cell in cells():
+            labels |= _labels(cell, with_tags=not name.endswith("_entity"))
+            if labels.issuperset(wanted):
+                break
+        else:
+            for label in wanted:
+                check_choice("label", label, sorted(labels, key=lambda label: (label[1:2] == "-", label)))
+
+
 def listed(wanted: Any) -> list[Any]:
     return list(wanted) if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
+
+
+def _labels(cell: Cell, with_tags: bool) -> set[str]:
+    tags = [*cell.gold.tags.values, *cell.predicted.values]
+    if cell.gold.task == "token":
+        return set(tags)
+    return {OUTSIDE, *map(type_of, tags), *(tags if with_tags else ())}
 
 
 def _matching(texts: Coded, folded: Coded, wanted: Any, step: Conditions, fold: Callable[[str], str]) -> Mask:
@@ -152,6 +173,7 @@ def _of_entities(cell: Cell, chosen: Mask) -> Mask:
 
 
 _MODIFIERS = ("match", "match_case")
+_OF_LABELS = ("gold", "predicted", "gold_entity", "predicted_entity")
 _OF_GOLD_ALONE = ("word", "gold", "sentence", *(n for n, s in SLICINGS.items() if s.same_for_all_systems))
 _FILTERS = {
     "word": _word,

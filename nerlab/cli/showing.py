@@ -57,13 +57,14 @@ def table(
         arguments, word = word, None
     cells = given(system=system, model=model, strategy=strategy, seed=seed, test_set=test_set, variant=variant)
     tokens = given(word=word, match=match, match_case=match_case or None, gold=gold, predicted=predicted)
-    view = nerlab.open_run(run).where(**cells, **tokens, errors=errors or None).where(**pairs("--where", where))
+    whole = nerlab.open_run(run).corrected() if corrected else nerlab.open_run(run)
+    view = whole.where(**cells, **tokens, errors=errors or None).where(**pairs("--where", where))
     options = given(by=by, on=on, mix=_shares(mix), curve=curve or None, sentences=sentences or None)
     if name == "occurrences":
         options["match_case"] = match_case
     # Notices must not end up in the table.
     with redirect_stdout(sys.stderr):
-        data: Any = _call(getattr(view.corrected() if corrected else view, name), arguments or [], options)
+        data: Any = _call(getattr(view, name), arguments or [], options)
 
     format = (format or (out.suffix.removeprefix(".") if out else "text")).lower()
     if format in ("svg", "png"):

@@ -67,7 +67,10 @@ class View:
         step = {
             name: wanted if isinstance(wanted, str | int) else filters.listed(wanted) for name, wanted in step.items()
         }
-        return type(self)(self.contents, (*self.steps, step) if step else self.steps)
+        view = type(self)(self.contents, (*self.steps, step) if step else self.steps)
+        # The cells in view come first, as they are loaded anyway and nearly always settle it.
+        filters.check_labels(step, lambda: map(self.contents.cell, (*view.keys, *self.contents.keys)))
+        return view
 
     def values_of(self, field: str) -> list[Any]:
         return list(dict.fromkeys(getattr(key, field) for key in self.keys))

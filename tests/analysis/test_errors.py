@@ -133,6 +133,14 @@ def test_a_mistyped_filter_is_refused(run, conditions):
         run.where(**conditions).tokens()
 
 
+@pytest.mark.parametrize(
+    "conditions", [{"gold": "loc"}, {"predicted": ["LOC", "PLACE"]}, {"gold": "S-LOC"}, {"gold_entity": "B-LOC"}]
+)
+def test_a_label_that_the_run_lacks_is_refused_with_those_it_has(run, conditions):
+    with pytest.raises(NerlabError, match=r"no label .*; choose from LOC, "):
+        run.where(**conditions)
+
+
 def test_evidence(run):
     counts = [("Turkey", "LOC", 2), ("Turkey", "ORG", 1), ("turkey", "O", 1)]
     assert rows(run.evidence("TURKEY"), "form", "gold", "count") == counts

@@ -21,6 +21,13 @@ def collect(tmp_path):
     return collect
 
 
+def test_a_label_that_only_another_system_predicts_can_be_asked_for(collect):
+    collect(*GOLD, system="right")
+    run = collect("Ada/B-SHIP met Bo/B-PER", "in Oslo today", system="wrong")
+    assert run.where(system="right", predicted="SHIP").tokens().empty
+    assert rows(run.where(predicted="SHIP").tokens(), "system", "word") == [("wrong", "Ada")]
+
+
 def test_recased_outputs_fill_the_grid(collect):
     collect(*GOLD)
     collect("ada met bo", "in oslo/B-LOC today")
