@@ -129,7 +129,7 @@ def paper(
     corpora: Annotated[Path, Argument(metavar="CORPORA", help="A folder with conll2003-en, conll2002-es and so on.")],
     out: Annotated[Path, text("A folder for a run of each corpus, and for scores.csv.", "FOLDER")],
     only: Annotated[list[str] | None, text("english, spanish, dutch, germeval, german or ontonotes.")] = None,
-    model: Annotated[list[str] | None, text("Train only this model family; repeat for more.")] = None,
+    model: Annotated[list[str] | None, text("Train only this model; repeat for more.")] = None,
     jobs: o.Jobs = None,
     scheduler: o.Scheduler = None,
 ) -> None:

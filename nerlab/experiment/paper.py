@@ -15,6 +15,7 @@ from nerlab.messages import NerlabError, check_choice, listing, notify
 from nerlab.paths import PathLike
 from nerlab.run import open_run
 from nerlab.store.writer import existing_run
+from nerlab.taggers.families import Model
 
 _TWEETS = "twitter-fromreide/hege.test.tsv"
 _NO_PLACEHOLDER = {"word": "^(?!@USER$)", "match": "regex"}
@@ -26,7 +27,7 @@ _GAINS = {"system": "system", "variant": "variant", "difference": "gain", "low":
 
 @dataclass(frozen=True)
 class Setting:
-    """`models` has each family's strategies. `files` names the splits, where the folder's names do not."""
+    """`models` has each model's strategies. `files` names the splits, where the folder's names do not."""
 
     folder: str
     language: str
@@ -37,8 +38,14 @@ class Setting:
 
 _ENGLISH = dict.fromkeys(("bilstm", "linear", "contextual"), DEFAULT_STRATEGIES)
 _OTHERS = dict.fromkeys(("bilstm", "linear"), _ABROAD)
+# The models that are not a family's default, with their transformer settings.
+_NAMED: dict[str, dict[str, Any]] = {
+    "transformer-no-context": {"context": False},
+    "transformer-bert": {"encoder": "google-bert/bert-base-uncased", "window": 256, "learning_rate": 0.00008},
+}
+_TRANSFORMERS = {"transformer": (*DEFAULT_STRATEGIES[:3], "mixed"), **dict.fromkeys(_NAMED, ("mixed",))}
 CORPORA = {
-    "english": Setting("conll2003-en", "en", {"transformer": ("mixed", *DEFAULT_STRATEGIES[:3]), **_ENGLISH}, None, 3),
+    "english": Setting("conll2003-en", "en", _ENGLISH | _TRANSFORMERS, None, 3),
     "spanish": Setting("conll2002-es", "es", _OTHERS),
     "dutch": Setting("conll2002-nl", "nl", _OTHERS),
     # Stands in for CoNLL's German, which is licensed. Its larger file is trained on.
@@ -71,7 +78,8 @@ def reproduce(
         corpus = _corpus(folder, name)
         for model in (model for model in setting.models if model in models or not models):
             strategies, seeds = setting.models[model], setting.bilstm_seeds if model == "bilstm" else 1
-            grid: dict[str, Any] = {"models": model, "strategies": strategies, "seeds": seeds}
+            chosen = Model("transformer", name=model, **_NAMED[model]) if model in _NAMED else model
+            grid: dict[str, Any] = {"models": chosen, "strategies": strategies, "seeds": seeds}
             train(corpus, runs / name, language=setting.language, **grid, **workers)
     return scores(runs)
 
@@ -103,8 +111,10 @@ def _scores(runs: Path, name: str) -> Iterator[pd.DataFrame]:
         views["tweets without @USER"] = views["tweets"].where(**_NO_PLACEHOLDER)
     for corpus, view in views.items():
         table = view.means().rename(columns={"score": "f1"})
-        table = table[table.system == table.model + "-" + table.strategy]
-        table = table.assign(corpus=corpus, document_context=table.system.isin(view.systems_with_context))
+        names = [system.removesuffix(f"-{how}") for system, how in zip(table.system, table.strategy, strict=True)]
+        table = table.assign(corpus=corpus, model=names, document_context=table.system.isin(view.systems_with_context))
+        # The run may hold a user's own models too.
+        table = table[table.model.isin(list(CORPORA[name].models))]
         gains = [
             view.compare(system, baseline, by=[])[list(_GAINS)].rename(columns=_GAINS)
             for system, baseline in dict(zip(table.system, table.model + "-baseline", strict=True)).items()

@@ -107,8 +107,9 @@ def curves(table: pd.DataFrame) -> list[Row]:
 
 
 def beside(table: pd.DataFrame) -> list[Row]:
-    """Scores with the published ones."""
-    names = labels(table, ["model", "strategy"])
+    """Scores with the published ones. A dagger marks the systems that read document context."""
+    plain, in_context = labels(table, ["model", "strategy"]), table.get("document_context", [False] * len(table))
+    names = [name + " †" * (mark is True) for name, mark in zip(plain, in_context, strict=True)]
     return [
         {"label": name, "order": names.index(name), "series": row["variant"], "note": percent(row["f1"], 1)}
         | {"tip": f"{name}, {row['variant']}: {percent(row['f1'])}; published {percent(row['published'], 1)}"}
