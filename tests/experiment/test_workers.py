@@ -22,8 +22,12 @@ GRID = {
 }
 
 
+def tokens(run):
+    return run.where(test_set=["test", "dev"]).tokens()
+
+
 def same(ours, theirs):
-    return ours.where(test_set=["test", "dev"]).tokens().equals(theirs.where(test_set=["test", "dev"]).tokens())
+    return tokens(ours).equals(tokens(theirs))
 
 
 @pytest.fixture(scope="module")
@@ -37,8 +41,9 @@ def test_processes_give_what_one_gives_in_the_same_order(serial, tmp_path):
 
 def test_a_neural_model_does_not_depend_on_the_number_of_jobs(tmp_path, two_threads):
     grid = {"models": TINY, "strategies": ["baseline", "caseless"]}
-    one, two = (nerlab.train(small_corpus(), tmp_path / str(jobs), jobs=jobs, **grid).tokens() for jobs in (1, 2))
-    assert one.predicted.equals(two.predicted) and np.allclose(one.confidence, two.confidence, rtol=0, atol=1e-6)
+    one, two = (tokens(nerlab.train(small_corpus(), tmp_path / str(jobs), jobs=jobs, **grid)) for jobs in (1, 2))
+    assert one.drop(columns="confidence").equals(two.drop(columns="confidence"))
+    assert np.allclose(one.confidence, two.confidence, rtol=0, atol=1e-6)
 
 
 def test_a_workers_refusal_reaches_the_user(tmp_path):
